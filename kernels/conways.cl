@@ -22,8 +22,9 @@ INLINE uint next_memory(uint memory, uint now, uint step) {
 INLINE uint4 colour_of(uint memory, uint now, global const uchar4 *inks) {
     uint shade = inks[SHADES + (memory & 0xff)].x;
     uint4 shaded = mix_light(convert_uint4(inks[LINES]), convert_uint4(inks[memory >> 8]), shade + (shade >> 7));
-    uchar4 own = inks[STATES + now];
-    return own.w ? convert_uint4(own) : (uint4)(shaded.xyz, now ? 255 : 0);
+    uint4 own = convert_uint4(inks[STATES + (memory & 0xff)]);
+    if (!own.w) return (uint4)(shaded.xyz, now ? 255 : 0);
+    return now ? own : (uint4)(blend(shaded, own, inks[TINTS + (memory >> 8 & 0xff)].x).xyz, 0);
 }
 
 // How many steps of boost a block gets for the open space around it; see src/render/shades.rs. What lies beyond the
@@ -43,7 +44,7 @@ INLINE uint boost_steps(global const uchar *coverage, int2 place, int2 size) {
 // says, for each column and then each row, where it lay in the old memory; -1 for nowhere. With a `fade`, out of
 // 256, the colours go so far towards those of the `next` coverage. Without, cells are marked where that differs.
 kernel void remember(global const uchar *coverage, global const uchar *next, uint2 size, global const uint *old,
-                     uint old_row_length, global const int *old_places, uint step, uint fade, uint boost_step,
+                     uint old_row_length, global const int *old_places, uint step, uint fade, uint boost_step, uint least_live,
                      global const uchar4 *inks, global uint *memories, global uchar4 *colours) {
     PLACE_WITHIN(place, size);
     int old_x = old_places[place.x], old_y = old_places[size.x + place.y];
@@ -59,10 +60,17 @@ kernel void remember(global const uchar *coverage, global const uchar *next, uin
     if (fade) {
         uint4 goal = colour_of(next_memory(memory, later, 1), later, inks);
         colour = (uint4)(mix_light(colour, goal, fade).xyz, blend(colour, goal, fade).w);
-    } else if ((now == 255) != (later == 255)) {
-        colour = convert_uint4(inks[MARKS + (now == 255)]);
+    } else if ((now >= least_live) != (later >= least_live)) {
+        colour = convert_uint4(inks[MARKS + (now >= least_live)]);
     }
     colours[block] = convert_uchar4_sat(colour);
+}
+
+// Lays the line of a pixel's column or of its row over it, and makes it opaque.
+INLINE uchar4 with_line(uint4 colour, ushort4 across, ushort4 down, global const uchar4 *inks) {
+    ushort2 line = across.z > down.z ? across.zw : down.zw;
+    colour = blend(colour, convert_uint4(inks[LINES + line.x]), line.y);
+    return convert_uchar4_sat((uint4)(colour.xyz, 255));
 }
 
 // `taps` has an entry for each column and then each row: its block, the share of the next block,
@@ -83,7 +91,5 @@ kernel void draw(global const uchar4 *colours, uint row_length, global const ush
         uint memory = memories[(size_t)down.x * row_length + across.x], start = as_uint(icons[memory >> 8 < TRAILS ? memory & 0xff : 0]);
         if (start) colour = convert_uint4(icons[start + down.y * icon_side + across.y]);
     }
-    ushort2 line = across.z > down.z ? across.zw : down.zw;
-    colour = blend(colour, convert_uint4(inks[LINES + line.x]), line.y);
-    write_pixel(picture, place, convert_uchar4_sat((uint4)(colour.xyz, 255)));
+    write_pixel(picture, place, with_line(colour, across, down, inks));
 }

@@ -22,15 +22,11 @@ pub struct Census {
     pub other_cells: u64,
 }
 
-/// The same start without marks that only record, so that a pattern under LifeHistory is studied under Life.
+/// The same start without colours, or marks that only record, so that a pattern under LifeHistory is studied under Life.
 pub fn without_marks(start: &Snapshot) -> Snapshot {
     let transition = &start.rule.transition;
-    let Some(marks) = transition.marks() else { return start.clone() };
     let Ok(plain) = transition.with_marks(None) else { return start.clone() };
-    // A wall kills its neighbours, and all of Investigator's further states act on theirs, so they are more than marks.
-    let is_active =
-        |state: usize| if marks.is_by_parity() { state == usize::from(Marks::WALL) } else { state > 1 };
-    if start.cells.mapped(&std::array::from_fn(|state| u8::from(is_active(state)))).stats().bounds.is_some() {
+    if plain == *transition || transition.marks().is_some_and(|marks| has_active_marks(start, marks)) {
         return start.clone();
     }
     let cells = match transition.states_under(&plain) {
@@ -38,6 +34,13 @@ pub fn without_marks(start: &Snapshot) -> Snapshot {
         None => start.cells.clone(),
     };
     Snapshot { rule: Rule { transition: plain, ..start.rule }, cells, ..*start }
+}
+
+/// A wall kills its neighbours, and all of Investigator's further states act on theirs, so they are more than marks.
+fn has_active_marks(start: &Snapshot, marks: Marks) -> bool {
+    let is_active =
+        |state: usize| if marks.is_by_parity() { state == usize::from(Marks::WALL) } else { state > 1 };
+    start.cells.mapped(&std::array::from_fn(|state| u8::from(is_active(state)))).stats().bounds.is_some()
 }
 
 /// Runs a copy until it has settled or reaches the limit, and counts its objects.

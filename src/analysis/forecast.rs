@@ -33,7 +33,10 @@ impl Forecast {
             seen.map(|cell| Point::new(cell.x & -TILE, cell.y & -TILE)).collect();
         let mut states: HashMap<Point, State> = HashMap::new();
         for corner in tile_corners {
-            let tile = universe.read(Rect::new(corner.x, corner.y, TILE, TILE))?;
+            let mut tile = universe.read(Rect::new(corner.x, corner.y, TILE, TILE))?;
+            if transition.coloured().is_some() {
+                tile = tile.in_state(LIVE);
+            }
             tile.for_each_run(|run| states.extend(run.cells().map(|cell| (cell.start, cell.state))));
         }
         let state_at =

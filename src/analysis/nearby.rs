@@ -77,6 +77,14 @@ pub fn stepped_back(cells: &Pattern, transition: &Transition) -> Result<Option<P
     if let Some(marks) = transition.marks() {
         return marked_stepped_back(cells, transition, marks);
     }
+    if let Some(coloured) = transition.coloured() {
+        // Only a piece of one colour is sure to have had that colour before.
+        let colour = regions::runs_of(cells).first().map_or(LIVE, |run| run.state);
+        let earlier = stepped_back(&cells.in_state(LIVE), &coloured.base().into())?;
+        return Ok(earlier
+            .filter(|_| cells.in_state(colour) == *cells)
+            .map(|earlier| earlier.in_state(colour)));
+    }
     let rule = Rule::new(transition.clone(), Topology::Unbounded)?;
     if transition.alternates() || !census::has_objects(transition) {
         return Ok(None);

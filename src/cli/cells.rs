@@ -10,8 +10,8 @@ use super::outputs::Overwrite;
 use super::{parse_rule, print_pattern, warn};
 use crate::document::{Document, Font, Lettering, Photo, SaveFormat};
 use crate::formats::{self, PatternFile};
-use crate::life::Generation;
-use crate::render::{Dither, Seeding};
+use crate::life::{Coloured, Generation, Rule};
+use crate::render::{Dither, Look, Painting, Seeding};
 
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("source").required(true))]
@@ -44,6 +44,16 @@ pub struct CellsArgs {
     /// The dark parts live, as suits a drawing on white
     #[arg(long, conflicts_with = "text", help_heading = "Picture")]
     invert: bool,
+    /// Keep the picture's own colours, reduced to so many, under a rule in colours
+    #[arg(long, alias = "colors", value_name = "N", conflicts_with_all = ["text", "threshold", "invert"], help_heading = "Picture")]
+    #[arg(value_parser = value_parser!(u8).range(2..=i64::from(Coloured::MOST_COLOURS)))]
+    colours: Option<u8>,
+
+    /// With --colours, the percentage of the cells that live [default: 65]
+    #[arg(long, value_name = "PERCENT", requires = "colours", help_heading = "Picture")]
+    #[arg(value_parser = value_parser!(u8).range(1..=100))]
+    fill: Option<u8>,
+
     /// The height of a capital letter, in cells [default: 16]
     #[arg(long, value_name = "N", conflicts_with = "picture", help_heading = "Text")]
     #[arg(value_parser = value_parser!(u32).range(i64::from(*Lettering::HEIGHTS.start())..=i64::from(*Lettering::HEIGHTS.end())))]
@@ -74,11 +84,22 @@ impl CellsArgs {
     }
 
     fn pattern(&self) -> Result<PatternFile> {
-        let rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
+        let mut rule = parse_rule(self.rule.as_deref(), None)?.unwrap_or_default();
         let cells = match &self.picture {
             Some(path) => {
                 let photo = Photo::open(path)?;
-                photo.seed(self.seeding(&photo), Default::default())?.cells
+                let base = rule.transition.base_for_colours();
+                ensure!(
+                    self.colours.is_none() || base.is_some(),
+                    "--colours needs a Life-like rule, such as B36/S23"
+                );
+                let on_plane =
+                    Rule { transition: base.map(Into::into).unwrap_or_default(), ..Rule::default() };
+                let seeded = photo.seed(self.seeding(&photo), &Look::default(), on_plane)?;
+                if self.colours.is_some() {
+                    rule.transition = seeded.rule.transition;
+                }
+                seeded.cells
             }
             None => self.lettering()?.cells()?.into(),
         };
@@ -100,6 +121,10 @@ impl CellsArgs {
             threshold: self.threshold.map_or(usual.threshold, f32::from),
             dither: self.dither.unwrap_or(usual.dither),
             is_inverted: self.invert,
+            painting: self.colours.map(|colours| Painting {
+                colours,
+                fill: self.fill.map_or(Painting::default().fill, f32::from),
+            }),
         }
     }
 

@@ -54,7 +54,7 @@ pub struct FilterArgs {
 
 impl FilterArgs {
     pub fn perform(&self, hardware: &Hardware) -> Result<()> {
-        let chosen = self.look.resolve()?;
+        let chosen = self.look.resolve_for_photos()?;
         let inputs = self.inputs.iter().map(PathBuf::as_path);
         let outputs = self.overwrite.protecting(inputs.chain(self.look.files(&chosen.look)));
         let job = FilterJob {

@@ -12,7 +12,9 @@ use crate::media::{self, SavedLooks};
 use crate::picture::Palette;
 use crate::render::stack::{HasSettings as _, Setting, built_in_looks};
 use crate::render::stages::Filter;
+use crate::render::stages::gradient_map::GradientMap;
 use crate::render::stages::kernel::{Kernel, KernelCode};
+use crate::render::stages::lut::Lut;
 use crate::render::stages::palette::Matching;
 use crate::render::stages::tone::Tone;
 use crate::render::stages::warp::Warp;
@@ -25,7 +27,7 @@ use crate::render::{
 pub struct LookArgs {
     #[arg(long, value_name = "NAME|FILE", help = format!("A look to start from: a TOML file, an exported PNG file, one of your own, or {}", names(built_in_looks())))]
     look: Option<PathBuf>,
-    /// The colours of cells
+    /// The colours of cells, or of a photo through a gradient map
     #[arg(long, value_name = "NAME", value_parser = theme_names())]
     theme: Option<String>,
     /// The Lab tone curve, at a strength from 0 to 1
@@ -120,6 +122,17 @@ impl LookArgs {
         self.resolve_from(Look::default())
     }
 
+    /// As `resolve`. A photo shows a theme only through a gradient map, so `--theme` also sets one.
+    pub fn resolve_for_photos(&self) -> anyhow::Result<ChosenLook> {
+        let mut chosen = self.resolve()?;
+        let has_own_ramp = self.set.iter().any(|assignment| assignment.starts_with("gradient_map."));
+        if self.theme.is_some() && !has_own_ramp {
+            let ramp = chosen.look.theme.ramp();
+            chosen.look.first_mut::<GradientMap>(true).colours = ramp;
+        }
+        Ok(chosen)
+    }
+
     /// Applies the flags to `start`, or to the look that `--look` names. The camera keeps its keys either way.
     pub fn resolve_from(&self, start: Look) -> anyhow::Result<ChosenLook> {
         let mut look = match &self.look {
@@ -154,6 +167,7 @@ impl LookArgs {
         {
             kernel.file = whole_path(&kernel.file)?;
         }
+        media::load_cubes(&mut look)?;
         let mut trusted_kernels = kernel_files(&mut look);
         trusted_kernels.retain(|file| !untrusted.contains(file));
         Ok(ChosenLook { look, trusted_kernels })
@@ -162,7 +176,9 @@ impl LookArgs {
     /// The files that went into a look that `resolve` gave.
     pub fn files<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = &'a Path> {
         let named = [&self.look, &self.palette, &self.remap].into_iter().flatten().map(PathBuf::as_path);
-        named.chain(look.active::<Kernel>().map(|kernel| Path::new(&kernel.file)))
+        named
+            .chain(look.active::<Lut>().map(|lut| Path::new(&lut.file)))
+            .chain(look.active::<Kernel>().map(|kernel| Path::new(&kernel.file)))
     }
 
     fn set_palette(&self, look: &mut Look) -> anyhow::Result<()> {

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
-use crate::life::{Generation, LIVE, Point, Rect, Rule, Run, RunWriter, Topology};
+use crate::formats::rule_file::coloured_rule;
+use crate::life::style::Rgb;
+use crate::life::{Coloured, DEAD, Generation, LifeLike, Rect, Rule, Run, RunWriter, Topology};
 use crate::media::{self, Dpi, Film};
 use crate::picture::Image;
-use crate::render::{RenderPipeline, Seeding};
+use crate::render::{Look, RenderPipeline, Seeding};
 use crate::sim::Snapshot;
 
 /// A picture in a tab: a still one, or the frame of a film that is on screen. Clones share the pixels.
@@ -58,17 +60,21 @@ impl Photo {
         Rect::new(0, 0, self.image.size[0].into(), self.image.size[1].into())
     }
 
-    /// Turns the picture into cells. The rule's grid stays only if they fit.
-    pub fn seed(&self, seeding: Seeding, mut rule: Rule) -> Result<Snapshot> {
-        let picture = seeding.apply(&self.image, &mut RenderPipeline::native())?;
-        let area = Rect::centred(picture.size[0].into(), picture.size[1].into());
+    /// Turns the picture into cells. The rule's grid stays only if they fit. For cells in colours the rule is given those,
+    /// and becomes Life if it cannot have any.
+    pub fn seed(&self, seeding: Seeding, look: &Look, mut rule: Rule) -> Result<Snapshot> {
+        let seeded = seeding.apply(&self.image, look, &mut RenderPipeline::native())?;
+        let area = Rect::centred(seeded.size[0].into(), seeded.size[1].into());
         let mut cells = RunWriter::default();
-        for (y, row) in (area.top..).zip(picture.pixels.chunks(picture.size[0] as usize)) {
-            for (x, pixel) in (area.left..).zip(row) {
-                if pixel[0] > 0 {
-                    cells.push(Run { start: Point::new(x, y), length: 1, state: LIVE });
-                }
-            }
+        for (start, &state) in area.points().zip(&seeded.states).filter(|(_, state)| **state != DEAD) {
+            cells.push(Run { start, length: 1, state });
+        }
+        let base = rule.transition.base_for_colours().unwrap_or(LifeLike::LIFE);
+        if seeding.painting.is_some() {
+            let paints: Vec<Rgb> = seeded.paints.iter().map(|paint| paint.0).collect();
+            rule.transition = coloured_rule(Coloured::new(base, paints.len() as u8), &paints);
+        } else if rule.transition.coloured().is_some() {
+            rule.transition = base.into();
         }
         if !rule.topology.extent().encloses(area) {
             rule = Rule::new(rule.transition, Topology::Unbounded)?;

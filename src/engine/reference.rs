@@ -6,8 +6,8 @@ use super::{Cancel, Engine, Method, Result, area_of};
 use crate::frame::{Coverage, Values};
 use crate::life::diagram::{MIDDLE, Surroundings};
 use crate::life::{
-    Blend, DEAD, Edit, Generation, LIVE, Larger, Pattern, Point, Population, Rect, Rule, Run, RunWriter,
-    State, Stats, Transition,
+    Blend, Coloured, DEAD, Edit, Generation, LIVE, Larger, Pattern, Point, Population, Rect, Rule, Run,
+    RunWriter, State, Stats, Transition,
 };
 use crate::picture::{Blocks, pixel_count};
 
@@ -96,6 +96,9 @@ impl Reference {
                     marks.next(cells[MIDDLE], lives, neighbour_states)
                 })
             }
+            Transition::Table(table) if let Some(rule) = table.coloured => {
+                self.next_by_surroundings(|cells| coloured_next(rule, cells))
+            }
             Transition::Table(table) => self.next_by_surroundings(|cells| table.diagram.next(&cells)),
             Transition::Larger(larger) => self.next_by_totals(larger, parity),
         };
@@ -148,6 +151,27 @@ impl Reference {
         };
         self.views(&offsets, see).into_iter().map(next).collect()
     }
+}
+
+/// The next state of the middle cell under a rule in colours.
+pub fn coloured_next(rule: Coloured, cells: Surroundings) -> State {
+    let parents: Vec<State> =
+        Coloured::PARENT_ORDER.iter().map(|&place| cells[place]).filter(|&state| state != DEAD).collect();
+    let is_live = cells[MIDDLE] != DEAD;
+    if !rule.base().next(is_live, parents.len() as u32) {
+        return DEAD;
+    }
+    if is_live {
+        return cells[MIDDLE];
+    }
+    let count = |colour: State| parents.iter().filter(|&&parent| parent == colour).count();
+    let most = parents.iter().map(|&colour| count(colour)).max();
+    let colour = if rule == Coloured::QUADLIFE && most == Some(1) {
+        (1..=4).find(|&colour| count(colour) == 0)
+    } else {
+        parents.iter().copied().find(|&colour| Some(count(colour)) == most)
+    };
+    colour.unwrap_or(DEAD)
 }
 
 /// Nine cells as a row of a truth table, with the first cell in the highest bit.

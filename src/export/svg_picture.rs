@@ -196,7 +196,7 @@ impl Outline {
         let half = 0.5 - f64::from(style.gap) / 2.0;
         let radius = match style.shape {
             CellShape::Square => 0.0,
-            CellShape::Rounded | CellShape::Blob => half / 2.0,
+            CellShape::Rounded | CellShape::Blob | CellShape::Liquid => half / 2.0,
             CellShape::Dot => half,
         };
         let sides = if is_hexagonal { 6 } else { 4 };

@@ -35,8 +35,9 @@ pub use motion::Motion;
 pub use pattern::{Pattern, PatternRow, PatternRows, RunWriter};
 pub use quadtree::Quadtree;
 pub use rule::{
-    Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule, RuleError,
-    RuleName, RuleTable, Totals, Transition, VonNeumann, arrangements, diagram, explore, names, style, table,
+    Coloured, Fading, Larger, LifeLike, MOST_STATES, Marked, Marks, Near, Neighbourhood, Preset, Rule,
+    RuleError, RuleName, RuleTable, Totals, Transition, VonNeumann, arrangements, diagram, explore, names,
+    style, table,
 };
 pub use run::Run;
 pub use selection::{Combining, Selection};

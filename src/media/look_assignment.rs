@@ -1,10 +1,14 @@
 //! Changes one setting of a look by its name, as `--set` and scripts do.
 
+use std::path::Path;
+
 use anyhow::{Context as _, Result, bail, ensure};
 use toml::de::{DeTable, DeValue};
 
+use super::cube_file::load_cube;
 use super::look_reader::{LookReader, filter_named, keys_of};
-use crate::render::stack::stages::Filter;
+use crate::render::stack::stages::lut::Lut;
+use crate::render::stack::stages::{Filter, Variant as _};
 use crate::render::stack::{HasSettings as _, Look, Stage, motion};
 
 /// Makes a change like `warp.twist=300`, or `warp.2.twist=300` for the second warp. A stage that is named is
@@ -43,6 +47,11 @@ pub fn set_in_look(look: &mut Look, assignment: &str) -> Result<()> {
             None => &mut look.motion,
         };
         movements.remove(*key);
+    }
+    if let Some(lut) =
+        stage_place.and_then(|place| Lut::of_mut(&mut look.stages[place].filter)).filter(|_| keys == ["file"])
+    {
+        *lut = load_cube(Path::new(&lut.file))?;
     }
     motion::tracks(look).map_err(anyhow::Error::msg)?;
     Ok(())

@@ -8,11 +8,13 @@ use anyhow::{Context as _, Result, bail, ensure};
 use serde::Serialize;
 use toml::de::DeTable;
 
+use super::cube_file::load_cubes;
 use super::kernel_file::example_kernel;
 use super::look_reader::LookReader;
 use super::read_start;
 use crate::formats::save_atomically;
 use crate::render::stack::stages::kernel::Kernel;
+use crate::render::stack::stages::lut::Lut;
 use crate::render::stack::stages::{Filter, Variant as _, warp::Warp};
 use crate::render::stack::{HasSettings as _, Look, Setting, Stage, Value, motion};
 
@@ -23,7 +25,8 @@ const VERSION_1_STAGES: [&str; 4] = ["glow", "warp", "tone", "palette"];
 const HOME_PREFIX: &str = "~/";
 const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// Reads a look file, or the look in a PNG file that lifelens exported. The paths of its kernels become absolute.
+/// Reads a look file, or the look in a PNG file that lifelens exported. The paths of its kernels and colour tables become
+/// absolute.
 pub fn load_look(path: &Path) -> Result<Look> {
     read_look(path).with_context(|| format!("cannot use {} as a look", path.display()))
 }
@@ -33,13 +36,12 @@ fn read_look(path: &Path) -> Result<Look> {
     let text = if bytes.starts_with(b"\x89PNG") { text_in_png(bytes)? } else { text_in_file(&bytes)? };
     let mut look = parse_look(&text)?;
     let folder = std::path::absolute(path)?.with_file_name("");
-    for kernel in look.all_mut::<Kernel>().filter(|kernel| example_kernel(&kernel.file).is_none()) {
-        let file = match (kernel.file.strip_prefix(HOME_PREFIX), std::env::home_dir()) {
-            (Some(within_home), Some(home)) => home.join(within_home),
-            _ => folder.join(&kernel.file),
-        };
-        kernel.file = file.to_string_lossy().into_owned();
-    }
+    rename_files(&mut look, |name| match (name.strip_prefix(HOME_PREFIX), std::env::home_dir()) {
+        (Ok(within_home), Some(home)) => Some(home.join(within_home)),
+        _ => Some(folder.join(name)),
+    });
+    // A look whose colour table is gone still opens. Its stage then has no tables, which the panel says.
+    _ = load_cubes(&mut look);
     Ok(look)
 }
 
@@ -62,7 +64,7 @@ fn text_in_file(bytes: &[u8]) -> Result<String> {
 /// elsewhere in the user's home is named from `~`, so that the file does not hold the user's name.
 pub fn save_look(look: &Look, path: &Path) -> Result<()> {
     let folder = std::path::absolute(path)?.with_file_name("");
-    let look = with_kernels_renamed(look, |file| {
+    let look = with_files_renamed(look, |file| {
         if let Ok(beside) = file.strip_prefix(&folder) {
             return Some(beside.to_owned());
         }
@@ -74,21 +76,31 @@ pub fn save_look(look: &Look, path: &Path) -> Result<()> {
 
 /// The text of a look for a picture or a project, which may go anywhere. It names each kernel without its folder.
 pub fn portable_look_text(look: &Look) -> Result<String> {
-    look_text(&with_kernels_renamed(look, |file| file.file_name().map(PathBuf::from)))
+    look_text(&with_files_renamed(look, |file| file.file_name().map(PathBuf::from)))
 }
 
-/// A copy of the look in which each of the user's own kernels has the name that `new_name` gives, if it gives one.
-fn with_kernels_renamed(look: &Look, new_name: impl Fn(&Path) -> Option<PathBuf>) -> Look {
+fn with_files_renamed(look: &Look, new_name: impl Fn(&Path) -> Option<PathBuf>) -> Look {
     let mut look = look.clone();
-    for kernel in look.all_mut::<Kernel>().filter(|kernel| example_kernel(&kernel.file).is_none()) {
-        let Some(name) = new_name(Path::new(&kernel.file)) else { continue };
-        kernel.file = name.to_string_lossy().into_owned();
-        // A file must not be taken for the example of the same name.
-        if example_kernel(&kernel.file).is_some() {
-            kernel.file.insert_str(0, "./");
-        }
-    }
+    rename_files(&mut look, new_name);
     look
+}
+
+/// Gives each of the user's own kernels and colour tables the name that `new_name` gives, if it gives one.
+fn rename_files(look: &mut Look, new_name: impl Fn(&Path) -> Option<PathBuf>) {
+    let rename = |file: &mut String| {
+        let Some(name) = new_name(Path::new(file)) else { return };
+        *file = name.to_string_lossy().into_owned();
+        // A file must not be taken for the example of the same name.
+        if example_kernel(file).is_some() {
+            file.insert_str(0, "./");
+        }
+    };
+    for kernel in look.all_mut::<Kernel>().filter(|kernel| example_kernel(&kernel.file).is_none()) {
+        rename(&mut kernel.file);
+    }
+    for lut in look.all_mut::<Lut>().filter(|lut| !lut.file.is_empty()) {
+        rename(&mut lut.file);
+    }
 }
 
 /// Reads a look of this version or an earlier one, and checks its settings and its motion.

@@ -1,5 +1,6 @@
 //! Files that are not patterns: photos, films, palettes, coordinate grids, looks and kernels in; pictures and films out.
 
+mod cube_file;
 mod encode;
 mod ffmpeg;
 mod film;
@@ -16,6 +17,7 @@ mod start;
 mod tests;
 mod timing;
 
+pub use cube_file::{MAX_CUBE_BYTES, cube_text, load_cube, load_cubes, parse_cube};
 pub use encode::{
     EncodeSettings, Medium, OutputSize, OutputSizes, Paper, existing_frames, save_frames, save_timed,
 };

@@ -117,6 +117,15 @@ impl From<Colour> for String {
     }
 }
 
+/// The shares of red, green and blue in luma, by Rec. 709.
+pub const LUMA_WEIGHTS: [f32; 3] = [0.2126, 0.7152, 0.0722];
+
+/// A quick measure of lightness, from stored channels and on their scale.
+#[inline(always)]
+pub fn luma([red, green, blue]: [f32; 3]) -> f32 {
+    LUMA_WEIGHTS[0] * red + LUMA_WEIGHTS[1] * green + LUMA_WEIGHTS[2] * blue
+}
+
 /// The square of the distance between two colours, in whichever space they are given.
 #[inline(always)]
 pub fn squared_distance(from: [f32; 3], to: [f32; 3]) -> f32 {

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod blocks;
 pub mod colour;
+mod colour_table;
 mod curve;
 mod extraction;
 mod gradient;
@@ -17,6 +18,7 @@ mod viewport;
 pub use arithmetic::Arithmetic;
 pub use blocks::Blocks;
 pub use colour::Colour;
+pub use colour_table::{ColourTable, ColourTables};
 pub use curve::{Curve, CurvePiece};
 pub use gradient::Gradient;
 pub use image::{Image, Rgba, Size, capacity_for, holds, pixel_count};

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::icons::IconSheet;
 use super::lattice::Lattice;
+use super::liquid::{Liquid, PLACES_PER_CELL};
 use super::outline::CellOutline;
 pub use super::taps::GridLine;
 use super::taps::{CRISP_ZOOM, Tap, TapLayout, WHOLE, line_fade};
@@ -22,12 +23,18 @@ pub const TRAILS: usize = 256;
 pub const SHADES: usize = TRAILS + 256;
 /// Where the colours of states start, one for each coverage. One is transparent where the cell's age decides.
 pub const STATES: usize = SHADES + 256;
+/// Where the tints start: for each step of a trail, the share of its cell's own colour in it. They are 0 unless the rule
+/// has colours.
+pub const TINTS: usize = STATES + 256;
 /// Where the two marks start: for a cell about to be born, and for one about to die.
-pub const MARKS: usize = STATES + 256;
+pub const MARKS: usize = TINTS + 256;
 /// Where the colours of lines start, one for each `GridLine`.
 pub const LINES: usize = MARKS + 2;
 /// How many inks there are.
 pub const INKS: usize = LINES + GridLine::Outside as usize + 1;
+
+/// A fresh trail has this share of its cell's colour, which still tells it from a live cell.
+const STRONGEST_TINT: f32 = 0.55;
 
 /// How the blocks' memories follow from those of the last picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +68,8 @@ pub struct DrawingPlan {
     pub boost_step: u32,
     /// Each block is one cell of a rule with more than two states.
     pub has_states: bool,
+    /// The least coverage of a cell that counts as live, for the marks.
+    pub least_live: u8,
     /// No pixel is shared by two blocks.
     pub is_crisp: bool,
     pub inks: Arc<[Rgba; INKS]>,
@@ -70,6 +79,8 @@ pub struct DrawingPlan {
     pub lattice: Option<Lattice>,
     /// An outline always comes with a lattice.
     pub outline: Option<CellOutline>,
+    /// A liquid is drawn with the taps.
+    pub liquid: Option<Liquid>,
     /// Icons are drawn only with the taps.
     pub icons: Option<Arc<IconSheet>>,
 }
@@ -129,13 +140,14 @@ impl DrawingPlanner {
 
         let inks_key = (theme.clone(), blocks.level, transition.clone());
         let inks = memoised(&mut self.inks, inks_key, || inks(theme, blocks.level, transition));
+        let is_liquid = icon_side.is_none() && Liquid::is_drawn(look, sheet);
         let layout = TapLayout {
             sheet: *sheet,
             blocks,
             bounds: frame_plan.bounds,
             has_lines,
             has_bold_lines: frame_plan.has_bold_lines,
-            icon_side,
+            places_per_cell: if is_liquid { Some(PLACES_PER_CELL) } else { icon_side },
         };
         let taps = memoised(&mut self.taps, layout, || layout.taps());
 
@@ -145,7 +157,7 @@ impl DrawingPlanner {
         if let Some(side) = icon_side {
             let key = (theme.clone(), side, transition.clone());
             icons = memoised(&mut self.icons, key, || IconSheet::new(theme, transition, side).map(Arc::new));
-        } else {
+        } else if !is_liquid {
             let has_bold_lines = has_lines && frame_plan.has_bold_lines && sheet.tiling == Tiling::Squares;
             let bold_strength = if has_bold_lines { line_fade(sheet, GridLine::Bold) } else { 0.0 };
             outline = CellOutline::new(&look.cells, sheet, line_strength as f32, bold_strength as f32);
@@ -165,6 +177,8 @@ impl DrawingPlanner {
             boost_step: shades::boost_step(blocks.level),
             has_states: transition.states() > 2 && blocks.level == 0,
             is_crisp: sheet.zoom >= CRISP_ZOOM,
+            least_live: if transition.coloured().is_some() { 1 } else { u8::MAX },
+            liquid: is_liquid.then(|| Liquid::new(look, sheet, |steps| trail_ink(&inks, steps))),
             inks,
             taps,
             lattice,
@@ -188,6 +202,12 @@ pub fn coverage_in(memory: u32) -> u8 {
     if (memory >> 8) < TRAILS as u32 { memory as u8 } else { 0 }
 }
 
+/// The colour of a cell that died so many steps ago, and the share of its own colour in that.
+fn trail_ink(inks: &[Rgba; INKS], steps_dead: u8) -> [f32; 4] {
+    let [red, green, blue] = Colour::of(inks[TRAILS + usize::from(steps_dead)]).channels();
+    [red, green, blue, f32::from(inks[TINTS + usize::from(steps_dead)][0]) / 256.0]
+}
+
 fn inks(theme: &Theme, level: u32, transition: &Transition) -> Arc<[Rgba; INKS]> {
     let states = transition.states();
     let mut inks = [[0; 4]; INKS];
@@ -196,7 +216,11 @@ fn inks(theme: &Theme, level: u32, transition: &Transition) -> Arc<[Rgba; INKS]>
         let index = usize::from(value);
         inks[index] = theme.live(value).opaque();
         // Dying cells take the place of trails.
-        let trail = if states > 2 { theme.background } else { theme.trail(value) };
+        let has_plain_trails = states == 2 || transition.coloured().is_some() && level > 0;
+        let trail = if has_plain_trails { theme.trail(value) } else { theme.background };
+        if transition.coloured().is_some() && level == 0 {
+            inks[TINTS + index] = [(256.0 * STRONGEST_TINT * theme.trail_strength(value)) as u8; 4];
+        }
         inks[TRAILS + index] = trail.opaque();
         inks[SHADES + index] = [shades::shade(value, level, is_ground_light); 4];
     }

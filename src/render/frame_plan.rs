@@ -4,6 +4,7 @@ use super::stack::plan::{PassInput, PassPlan};
 use super::stack::planner::{PassPlanner, PlanSetup};
 use super::stack::stages::warp::native::source_point;
 use super::stack::stages::warp::{Mapping, Warp, sheet_for};
+use super::state_colours::live_colours;
 use super::{Border, Look, Torus, shades};
 use crate::life::{Rect, Rule, Transition};
 use crate::picture::{Blocks, Size, Viewport};
@@ -52,6 +53,9 @@ impl FramePlan {
             output: view.size,
             unit: width.min(height) as f32,
             background: look.theme.background,
+            cell_pixels: sheet.zoom as f32,
+            live_colours: live_colours(&look.theme, &rule.transition),
+            age_colours: (rule.transition.states() == 2).then(|| [0.0, 1.0].map(|at| look.theme.ages.at(at))),
             backdrop,
             haze: [air[0] - backdrop[0], air[1] - backdrop[1], air[2] - backdrop[2], 0.0],
             seconds,
@@ -59,7 +63,7 @@ impl FramePlan {
         };
         let mut planner = PassPlanner::new(setup, PassInput::Sheet, sheet.size);
         planner.sheet_mappings = mappings;
-        for stage in look.active_stages() {
+        for stage in look.active_stages().filter(|stage| stage.filter.effect().suits_cells()) {
             stage.filter.effect().plan(stage.mix, &mut planner);
         }
         let warps = std::mem::take(&mut planner.warps);

@@ -20,8 +20,10 @@ mod drawing;
 mod frame_plan;
 mod icons;
 mod lattice;
+mod liquid;
 mod opencl;
 mod outline;
+mod paints;
 mod photo_renderer;
 mod preview_source;
 mod previews;
@@ -39,15 +41,16 @@ mod torus;
 pub use camera::Camera;
 pub use frame_plan::FramePlan;
 pub use lattice::tiling_of;
+pub use paints::paints_of_palette;
 pub use photo_renderer::{PhotoMode, PhotoRenderer, show_photo};
 pub use preview_source::PreviewSource;
 pub use previews::{PreviewRenderer, Previews};
 pub use render_pipeline::RenderPipeline;
-pub use seeding::Seeding;
+pub use seeding::{Painting, Seeding};
 pub use stack::stages::kernel::compile_kernel;
 pub use stack::{
     Border, CAMERA_KEYS, Choice, Dither, Look, Metric, Sampling, Shape, Stage, Theme, Timecode, Tracks,
     motion, stages,
 };
-pub use state_colours::state_colour;
+pub use state_colours::{paint_colour, state_colour};
 pub use torus::Torus;

@@ -55,7 +55,7 @@ impl CellOutline {
         let roundness = match shape {
             CellShape::Rounded => 0.5,
             CellShape::Dot => 1.0,
-            CellShape::Square | CellShape::Blob => 0.0,
+            CellShape::Square | CellShape::Blob | CellShape::Liquid => 0.0,
         };
         // Tiles that touch overlap by half a pixel, or a seam would show between them.
         let touching = if *shape == CellShape::Dot { 1.0 - growth } else { 1.0 };
@@ -76,7 +76,7 @@ impl CellOutline {
             line_strength,
             bold_strength,
             inverse_square_reach: 1.0 / (reach * reach),
-            blob_level: if *shape == CellShape::Blob { level } else { 0.0 },
+            blob_level: if matches!(shape, CellShape::Blob | CellShape::Liquid) { level } else { 0.0 },
         })
     }
 }

@@ -29,7 +29,7 @@ pub struct PhotoMode {
 #[derive(PartialEq)]
 enum Treatment {
     Filtered { look: Box<Look>, size: Size, seconds: f64 },
-    Seeded(Seeding),
+    Seeded(Seeding, Box<Look>),
 }
 
 struct TreatedPhoto {
@@ -60,7 +60,7 @@ impl PhotoRenderer {
         pipeline: &mut RenderPipeline,
     ) -> Result<Arc<Image>> {
         let treatment = match mode.seeding {
-            Some(seeding) => Treatment::Seeded(seeding),
+            Some(seeding) => Treatment::Seeded(seeding, Box::new(look.clone())),
             None if !look.changes_photos() => return Ok(photo.clone()),
             None => Treatment::Filtered {
                 look: Box::new(look.clone()),
@@ -78,9 +78,9 @@ impl PhotoRenderer {
         self.last = None;
         let result = Arc::new(match &treatment {
             Treatment::Filtered { look, size, seconds } => pipeline.filter(look, photo, *size, *seconds)?,
-            Treatment::Seeded(seeding) => {
+            Treatment::Seeded(seeding, look) => {
                 let seeder = self.seeder.get_or_insert_with(RenderPipeline::native);
-                seeding.apply(photo, seeder)?
+                seeding.apply(photo, look, seeder)?.picture()
             }
         });
         self.last = Some(TreatedPhoto { photo: photo.clone(), treatment, result: result.clone() });

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::drawing::coverage_in;
 use super::{FramePlan, Look, RenderPipeline, show_photo};
 use crate::frame::{Coverage, Frame, Values};
-use crate::life::Rule;
+use crate::life::{Rule, Transition};
 use crate::picture::{Blocks, Image, Size, Viewport, pixel_count};
 
 /// How many rows of blocks, about the middle of the view, are searched for life.
@@ -17,8 +17,8 @@ const SEARCHED_ROWS: usize = 256;
 /// with the last one to tell whether the thumbnails still hold.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PreviewSource {
-    /// The memory of each block of a thumbnail, in reading order. Each block is drawn as one cell.
-    Cells(Vec<u32>),
+    /// The memory of each block of a thumbnail, in reading order. Each block is drawn as one cell, under this rule.
+    Cells(Vec<u32>, Transition),
     /// A photo that has been shrunk to a thumbnail's size.
     Photo(Arc<Image>),
 }
@@ -44,22 +44,25 @@ impl PreviewSource {
         let live = memories.iter().enumerate().filter(|(_, memory)| coverage_in(**memory) > 0);
         let places: Vec<[usize; 2]> = live.map(|(n, _)| [n % row_length, n / row_length]).collect();
         let Some(centre) = busiest(&places, [row_length, SEARCHED_ROWS], height / 2) else { return Ok(None) };
+        // Only single cells tell their states.
+        let has_states = blocks.level == 0 && pipeline.transition.states() > 2;
+        let transition = if has_states { pipeline.transition.clone() } else { Transition::default() };
         let memory = |n: usize| {
             let x = (centre[0] + n % width).checked_sub(width / 2).filter(|&x| x < row_length)?;
             let y = (centre[1] + n / width).checked_sub(height / 2)?;
             let memory = *memories.get(y * row_length + x)?;
-            Some(as_single_cell(memory, blocks.level))
+            Some(if has_states { memory } else { as_single_cell(memory, blocks.level) })
         };
-        Ok(Some(Self::Cells((0..width * height).map(|n| memory(n).unwrap_or(0)).collect())))
+        Ok(Some(Self::Cells((0..width * height).map(|n| memory(n).unwrap_or(0)).collect(), transition)))
     }
 
     /// Draws a thumbnail through a look, on the processor.
     pub fn draw(&self, look: &Look) -> Result<Image> {
-        let memories = match self {
+        let (memories, transition) = match self {
             Self::Photo(photo) => return RenderPipeline::native().filter(look, photo, Self::SIZE, 0.0),
-            Self::Cells(memories) => memories,
+            Self::Cells(memories, transition) => (memories, transition.clone()),
         };
-        let frame_plan = FramePlan::new(look, &Self::view(), &Rule::default(), 0.0);
+        let frame_plan = FramePlan::new(look, &Self::view(), &Rule { transition, ..Rule::default() }, 0.0);
         let held = Self::blocks();
         let wanted = frame_plan.blocks();
         // A warp may want more blocks than are held, so those repeat.

@@ -15,6 +15,7 @@ use super::stack::plan::{PassHead, PassInput, PassPlan};
 use super::{FramePlan, Look, Timecode, motion};
 use crate::cl::Compute;
 use crate::frame::{Coverage, Frame, Values};
+use crate::life::Transition;
 use crate::picture::{Blocks, Image, MemoryNeed, Size, pixel_count};
 
 /// Draws one sequence of pictures, such as those of a pane or of a film.
@@ -26,6 +27,8 @@ pub struct RenderPipeline {
     renderer: Box<dyn Renderer>,
     /// The blocks whose ages and trails the renderer holds.
     remembered: Blocks,
+    /// The rule that those blocks were drawn under.
+    pub(super) transition: Transition,
     /// The last picture redrew the same blocks without a step, so the renderer still holds the memories from
     /// before it.
     is_redrawn: bool,
@@ -76,6 +79,7 @@ impl RenderPipeline {
         Self {
             renderer: Box::new(renderer),
             remembered: Blocks::default(),
+            transition: Transition::default(),
             is_redrawn: false,
             next_coverage: None,
             planner: DrawingPlanner::default(),
@@ -265,6 +269,7 @@ impl RenderPipeline {
             }
         }
         self.remembered = blocks;
+        self.transition = frame_plan.transition.clone();
         Ok(())
     }
 

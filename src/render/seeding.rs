@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::stack::stages::palette::Matching;
 use super::{Dither, Look, Metric, RenderPipeline};
+use crate::life::{Coloured, DEAD, LIVE, State};
 use crate::picture::colour::stored_of;
-use crate::picture::{Arithmetic, Colour, Image, Palette, Size, saturate};
+use crate::picture::{Arithmetic, Colour, Image, Palette, Rgba, Size, saturate};
 
 /// The settings by which a photo becomes cells: it is shrunk to a pixel for each cell, and dithered to black and
 /// white by its lightness.
@@ -18,11 +19,55 @@ pub struct Seeding {
     pub dither: Dither,
     /// Dark parts of the photo live, and not light ones.
     pub is_inverted: bool,
+    /// With this, the cells take the photo's colours, and `threshold` and `is_inverted` play no part.
+    pub painting: Option<Painting>,
+}
+
+/// How a photo becomes cells in its own colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Painting {
+    pub colours: u8,
+    /// The percentage of cells that live. If all did, they would die of crowding in the first step.
+    pub fill: f32,
+}
+
+impl Default for Painting {
+    fn default() -> Self {
+        Self { colours: Coloured::MOST_COLOURS, fill: 65.0 }
+    }
+}
+
+/// The cells that a photo has become.
+pub struct SeededCells {
+    pub size: Size,
+    /// In reading order.
+    pub states: Vec<State>,
+    /// The colour of each state from 1 on.
+    pub paints: Vec<Colour>,
+}
+
+impl SeededCells {
+    /// A pixel for each cell, on black.
+    pub fn picture(&self) -> Image {
+        let colour = |&state: &State| {
+            state
+                .checked_sub(LIVE)
+                .map_or(Colour::default(), |index| self.paints[usize::from(index)])
+                .opaque()
+        };
+        Image { size: self.size, pixels: self.states.iter().map(colour).collect() }
+    }
 }
 
 impl Default for Seeding {
     fn default() -> Self {
-        Self { cells_across: 400, threshold: 55.0, dither: Dither::BlueNoise, is_inverted: false }
+        Self {
+            cells_across: 400,
+            threshold: 55.0,
+            dither: Dither::BlueNoise,
+            is_inverted: false,
+            painting: None,
+        }
     }
 }
 
@@ -35,8 +80,43 @@ impl Seeding {
         photo.map(|side| (f64::from(side) * scale).round().max(1.0) as u32)
     }
 
-    /// A pixel for each cell: white if it lives and black if not. `pipeline` keeps the photo's smaller copies.
-    pub fn apply(&self, photo: &Arc<Image>, pipeline: &mut RenderPipeline) -> anyhow::Result<Image> {
+    /// Cells in colours are made from the photo as `look` shows it. `pipeline` keeps the photo's smaller copies.
+    pub fn apply(
+        &self,
+        photo: &Arc<Image>,
+        look: &Look,
+        pipeline: &mut RenderPipeline,
+    ) -> anyhow::Result<SeededCells> {
+        if let Some(painting) = self.painting {
+            return self.paint(pipeline.filter(look, photo, self.size(photo.size), 0.0)?, painting);
+        }
+        let Image { size, pixels } = self.black_and_white(photo, pipeline)?;
+        let states = pixels.iter().map(|pixel| State::from(pixel[0] > 0)).collect();
+        Ok(SeededCells { size, states, paints: vec![Colour([255; 3])] })
+    }
+
+    /// Each cell's state is its place in a palette of the picture's colours, from dark to light.
+    fn paint(&self, picture: Image, Painting { colours, fill }: Painting) -> anyhow::Result<SeededCells> {
+        let exact =
+            Palette::distinct(&picture.pixels).filter(|palette| palette.colours().len() <= colours.into());
+        let palette = exact.unwrap_or_else(|| Palette::extracted(&picture.pixels, colours.into()));
+        let mut paints = palette.colours().to_vec();
+        paints.sort_by(|a, b| a.lab()[0].total_cmp(&b.lab()[0]));
+        paints.truncate(colours.into());
+        let size = picture.size;
+        let look = Look::of(Matching { colours: palette, dither: self.dither, ..Matching::default() });
+        let matched = RenderPipeline::native().filter(&look, &Arc::new(picture), size, 0.0)?;
+        let mut random = fastrand::Rng::with_seed(1);
+        let state = |pixel: &Rgba| {
+            let lives = 100.0 * 255.0 * random.f32() < fill * f32::from(pixel[3]);
+            let place = paints.iter().position(|&paint| paint == Colour::of(*pixel));
+            place.filter(|_| lives).map_or(DEAD, |place| place as State + LIVE)
+        };
+        let states = matched.pixels.iter().map(state).collect();
+        Ok(SeededCells { size, states, paints })
+    }
+
+    fn black_and_white(&self, photo: &Arc<Image>, pipeline: &mut RenderPipeline) -> anyhow::Result<Image> {
         let mut grey = pipeline.filter(&Look::default(), photo, self.size(photo.size), 0.0)?;
         // A power keeps black and white as they are, and takes the threshold to a half.
         let power = 0.5f32.ln() / (self.threshold / 100.0).clamp(0.01, 0.99).ln();

@@ -1,6 +1,7 @@
 //! The colour of each state, from the theme and the rule together.
 
 use super::Theme;
+use super::paints::paint_of_theme;
 use crate::life::{LIVE, State, Transition};
 use crate::picture::Colour;
 
@@ -13,6 +14,9 @@ pub fn state_colour(theme: &Theme, transition: &Transition, state: State) -> Opt
     let states = transition.states();
     if states <= 2 {
         return None;
+    }
+    if transition.coloured().is_some() {
+        return Some(paint_colour(theme, transition, state));
     }
     if let Some(&colour) = theme.states.get(usize::from(state - LIVE)) {
         return Some(colour);
@@ -29,6 +33,26 @@ pub fn state_colour(theme: &Theme, transition: &Transition, state: State) -> Opt
         None => f32::from(state - LIVE) / f32::from(states - 1),
     };
     Some(theme.fading(gone))
+}
+
+/// The colour of a state under a rule in colours, or under the one that a Life-like rule would become. A photo's own
+/// colours are taken as they are, whatever the ground.
+pub fn paint_colour(theme: &Theme, transition: &Transition, state: State) -> Colour {
+    let index = usize::from(state - LIVE);
+    theme
+        .states
+        .get(index)
+        .copied()
+        .or_else(|| rule_colour(transition, state))
+        .unwrap_or_else(|| paint_of_theme(theme, index))
+}
+
+/// The colours of the ages, or of the paints of a rule in colours.
+pub fn live_colours(theme: &Theme, transition: &Transition) -> Vec<Colour> {
+    match transition.coloured() {
+        Some(rule) => (LIVE..=rule.colours()).map(|state| paint_colour(theme, transition, state)).collect(),
+        None => theme.ages.stops.iter().map(|&(_, colour)| colour).collect(),
+    }
 }
 
 fn rule_colour(transition: &Transition, state: State) -> Option<Colour> {

@@ -33,7 +33,7 @@ pub const WHOLE: u16 = 256;
 pub struct Tap {
     /// The column or row of blocks. It is never the last, so the next one can always be read.
     pub block: u16,
-    /// How much of the next block is blended in or, among icons, the column or row of one.
+    /// How much of the next block is blended in or, where cells are parted into places, which of them it is.
     pub share: u16,
     /// A `GridLine`, as a number.
     pub line: u16,
@@ -49,8 +49,8 @@ pub struct TapLayout {
     pub bounds: Option<[[i64; 2]; 2]>,
     pub has_lines: bool,
     pub has_bold_lines: bool,
-    /// The side of an icon in pixels, if icons are drawn.
-    pub icon_side: Option<u32>,
+    /// Into how many places a cell is parted each way, for its icon or for a liquid.
+    pub places_per_cell: Option<u32>,
 }
 
 impl TapLayout {
@@ -74,13 +74,13 @@ impl TapLayout {
 
     /// The block is counted from the origin of the plane.
     fn block_and_share(&self, axis: usize, pixel: u32) -> (i64, u16) {
-        if self.sheet.zoom >= CRISP_ZOOM {
+        if self.sheet.zoom >= CRISP_ZOOM || self.places_per_cell.is_some() {
             let middle = self.place(axis, pixel, 0.5);
-            let icon_pixel = match self.icon_side {
+            let place = match self.places_per_cell {
                 Some(side) => ((middle.fraction * f64::from(side)) as u16).min(side as u16 - 1),
                 None => 0,
             };
-            return (middle.cell, icon_pixel);
+            return (middle.cell, place);
         }
         let start = self.place(axis, pixel, 0.0);
         let block = start.cell >> self.blocks.level;

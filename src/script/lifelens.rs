@@ -35,7 +35,11 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
     functions.add_visible("setlook", |session, Text(wanted)| {
         let look = match named_looks().find(|look| look.0.eq_ignore_ascii_case(&wanted)) {
             Some((_, look)) => look,
-            None if wanted.contains('\n') => media::parse_look(&wanted)?,
+            None if wanted.contains('\n') => {
+                let mut look = media::parse_look(&wanted)?;
+                media::load_cubes(&mut look)?;
+                look
+            }
             None if wanted.contains('.') => media::load_look(&session.path(&wanted, FileUse::LoadLook)?)?,
             None => bail!("there is no look '{wanted}'; lifelens.looks() lists them"),
         };
@@ -47,6 +51,9 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
     })?;
     functions.add_visible("set", |session, (Text(key), SettingText(value))| {
         let mut look = session.layers.layer().view.look.clone();
+        // A colour table is a file, which a script reads only from its own folder and with leave.
+        let names_table = key.starts_with("lut.") && key.ends_with(".file");
+        let value = if names_table { table_path(session, &value)? } else { value };
         media::set_in_look(&mut look, &format!("{key}={value}"))?;
         session.layers.layer().view.look = look;
         Ok(())
@@ -244,4 +251,10 @@ impl FromLua for SettingText {
             other => Ok(Self(Text::from_lua(other, lua)?.0)),
         }
     }
+}
+
+/// The whole path of a colour table, as a string of TOML.
+fn table_path(session: &mut ScriptSession, name: &str) -> Result<String> {
+    let path = session.path(name, FileUse::Read)?;
+    Ok(toml::Value::from(&*path.to_string_lossy()).to_string())
 }

@@ -43,7 +43,8 @@ pub fn area_of(rule: &Rule, stats: Stats) -> f64 {
 /// The method to start on, before any has been timed.
 pub fn first_method(backend: &Backend, snapshot: &Snapshot) -> Method {
     // The patterns of tables are mostly machines, and cell by cell they are slow on tiles.
-    let is_machine = snapshot.rule.transition.table().is_some() && snapshot.soup.is_none();
+    let is_table = snapshot.rule.transition.table().is_some_and(|table| table.coloured.is_none());
+    let is_machine = is_table && snapshot.soup.is_none();
     let is_regular = matches!(snapshot.cells, Cells::Tree(_)) || is_machine;
     method_for(backend, &snapshot.rule, snapshot.expected_stats(), is_regular)
 }

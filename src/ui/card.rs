@@ -16,11 +16,17 @@ pub const LONGEST_SIDE: u64 = 76;
 /// What a card shows above its name.
 pub enum Face<'a> {
     Cells(&'a TextureHandle),
+    /// A thumbnail that has colours of its own, which are made for a dark ground.
+    States(&'a TextureHandle),
     Text(&'a str),
 }
 
 /// Centres a thumbnail in `room`. Where it is enlarged, each cell gets a whole number of pixels, so that all are alike.
 pub fn paint_thumbnail(ui: &Ui, texture: &TextureHandle, room: Rect, max_cell_points: f32) {
+    paint_tinted(ui, texture, room, max_cell_points, style::accent(ui));
+}
+
+fn paint_tinted(ui: &Ui, texture: &TextureHandle, room: Rect, max_cell_points: f32, tint: Color32) {
     let pixels_per_point = ui.pixels_per_point();
     let cell_points = (room.size() / texture.resolution_vec2()).min_elem().min(max_cell_points);
     let mut cell_pixels = cell_points * pixels_per_point;
@@ -30,7 +36,7 @@ pub fn paint_thumbnail(ui: &Ui, texture: &TextureHandle, room: Rect, max_cell_po
     let size = texture.resolution_vec2() * cell_pixels / pixels_per_point;
     let place = Rect::from_min_size((room.center() - size / 2.0).round(), size);
     let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    ui.painter().image(texture.id(), place, whole_texture, style::accent(ui));
+    ui.painter().image(texture.id(), place, whole_texture, tint);
 }
 
 /// Draws a card. `face` is called only while the card is in view, so it may make a thumbnail or ask for a file. It is
@@ -59,6 +65,10 @@ pub fn show<'a>(
     let room = Rect::from_min_size(rect.min + vec2(6.0, 7.0), rect.size() - vec2(12.0, 40.0));
     match face(&response) {
         Face::Cells(texture) => paint_thumbnail(ui, texture, room, 8.0),
+        Face::States(texture) => {
+            painter.rect_filled(room.expand(2.0), 4.0, Color32::from_gray(10));
+            paint_tinted(ui, texture, room, 8.0, Color32::WHITE);
+        }
         Face::Text(text) => {
             let colour = ui.visuals().weak_text_color();
             painter.text(room.center(), Align2::CENTER_CENTER, text, FontId::proportional(14.0), colour);

@@ -29,6 +29,8 @@ pub enum Purpose {
     SaveLook(Box<Look>),
     /// Holds the index of the stage that gets the palette.
     OpenPalette(usize),
+    /// Holds the index of the stage that gets the colour table.
+    OpenCube(usize),
     /// Holds the index of the stage that gets the kernel.
     OpenKernel(usize),
     Export(DocumentId, Box<Export>, Medium),
@@ -61,6 +63,7 @@ impl Purpose {
             Self::ForScript(_) => ("Choose for the script", "A path", "Choose"),
             Self::OpenLook => ("Open a look", "The path of a .toml file, or of an exported .png", "Open"),
             Self::SaveLook(_) => ("Save the look", "A path ending in .toml", "Save"),
+            Self::OpenCube(_) => ("Open a colour table", "The path of a .cube file", "Open"),
             Self::OpenKernel(_) => ("Open a kernel, and run it", "The path of a .cl file", "Open"),
             Self::OpenPalette(_) => ("Open a palette", "The path of a palette file or a picture", "Open"),
             Self::Export(..) => ("Export to", "The path of the new file", "Export"),
@@ -95,6 +98,7 @@ impl Purpose {
             Self::OpenLook => Command::OpenLook(path),
             Self::SaveLook(look) => Command::SaveLook(path, look),
             Self::OpenPalette(stage) => Command::OpenPalette(stage, path),
+            Self::OpenCube(stage) => Command::OpenCube(stage, path),
             Self::OpenKernel(stage) => Command::OpenKernel(stage, path),
             Self::Export(tab, export, medium) => {
                 Command::Export(tab, Box::new(export_to(path, *export, medium)))

@@ -2,21 +2,27 @@
 
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
-use crate::life::{Clip, State};
+use crate::life::{Clip, State, Transition};
+use crate::render::{Theme, state_colour};
 
 /// Draws `clip` at most `longest_side` pixels wide and high. A pixel is one cell where that fits, and otherwise a
 /// square of cells.
 pub fn thumbnail(context: &Context, clip: &Clip, longest_side: u64) -> TextureHandle {
-    coloured_thumbnail(context, clip, longest_side, |_| Color32::WHITE)
+    state_thumbnail(context, clip, None, longest_side)
 }
 
-/// As `thumbnail`, with a colour for each state.
-pub fn coloured_thumbnail(
+/// As `thumbnail`, in the colours that the states have under a rule.
+pub fn state_thumbnail(
     context: &Context,
     clip: &Clip,
+    rule: Option<&Transition>,
     longest_side: u64,
-    colour: impl Fn(State) -> Color32,
 ) -> TextureHandle {
+    let colour = |state: State| {
+        let own = rule.and_then(|rule| state_colour(&Theme::default(), rule, state));
+        let [red, green, blue] = own.map_or([255; 3], |colour| colour.0);
+        Color32::from_rgb(red, green, blue)
+    };
     let area = clip.area();
     let cells_per_pixel = (area.width().max(area.height()) as u64).div_ceil(longest_side);
     let pixel = |cells: i64| (cells as u64 / cells_per_pixel) as usize;

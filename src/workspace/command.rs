@@ -85,6 +85,8 @@ pub enum Command {
     SaveLook(PathBuf, Box<Look>),
     /// Loads a palette for the stage at this index in the active look.
     OpenPalette(usize, PathBuf),
+    /// Loads a `.cube` file for the stage at this index in the active look.
+    OpenCube(usize, PathBuf),
     /// Gives a kernel file to the stage at this index in the active look, and trusts what it holds.
     OpenKernel(usize, PathBuf),
     /// Writes this text to a new kernel file, for the stage at this index in the active look.
@@ -137,6 +139,7 @@ impl Command {
             | Self::OpenLook(_)
             | Self::SaveLook(..)
             | Self::OpenPalette(..)
+            | Self::OpenCube(..)
             | Self::OpenKernel(..)
             | Self::NewKernel(..)
             | Self::TrustKernel(_)

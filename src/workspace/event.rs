@@ -10,6 +10,7 @@ use crate::export::ExportPreview;
 use crate::formats::{PostedPattern, SeveralPatterns};
 use crate::life::{Clip, Point, State};
 use crate::picture::{Image, Palette};
+use crate::render::stages::lut::Lut;
 use crate::render::{Camera, Look, Previews};
 use crate::script::{Message, Prompt};
 
@@ -46,6 +47,8 @@ pub enum Event {
     Palette(Option<usize>, Palette),
     /// A kernel file for the stage at this index in the active look, or else for the first kernel stage.
     Kernel(Option<usize>, String),
+    /// A colour table for the stage at this index in the active look, or else for the first such stage.
+    Cube(Option<usize>, Lut),
     Previews(Previews),
     Script(ScriptEvent),
     /// A script has moved a tab's camera.

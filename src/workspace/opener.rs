@@ -79,6 +79,7 @@ impl<'a> Opener<'a> {
             _ if media::holds_pictures(path) => self.open(Document::open(path, None)?),
             "toml" => self.open_look(path),
             "gpl" | "hex" | "pal" | "act" => self.open_palette(None, path),
+            "cube" => self.open_cube(None, path),
             "cl" => self.open_kernel(None, path).map(drop),
             _ => self.open(Document::open(path, None)?),
         }
@@ -148,7 +149,7 @@ impl<'a> Opener<'a> {
 
     pub fn seed(&mut self, id: DocumentId, seeding: Seeding) -> Result<()> {
         let photo = self.tabs.get(id)?.photo().context("this tab holds no photo")?;
-        let cells = photo.seed(seeding, self.tabs.last_rule())?;
+        let cells = photo.seed(seeding, &self.tabs.get(id)?.view().look, self.tabs.last_rule())?;
         self.open(Document::of_snapshot(cells).into())?;
         self.events.push(Event::done("Press Enter to run, or Space to step"));
         Ok(())
@@ -166,7 +167,11 @@ impl<'a> Opener<'a> {
 
     /// A look and a palette belong to the active tab, and make none of their own.
     pub fn open_look(&mut self, path: &Path) -> Result<()> {
-        self.events.push(Event::Look(Box::new(media::load_look(path)?)));
+        let mut look = media::load_look(path)?;
+        if let Err(error) = media::load_cubes(&mut look) {
+            self.events.push(Event::warning(format!("{error:#}")));
+        }
+        self.events.push(Event::Look(Box::new(look)));
         Ok(())
     }
 
@@ -176,6 +181,11 @@ impl<'a> Opener<'a> {
         if let Some(warning) = warning {
             self.events.push(Event::warning(warning));
         }
+        Ok(())
+    }
+
+    pub fn open_cube(&mut self, stage: Option<usize>, path: &Path) -> Result<()> {
+        self.events.push(Event::Cube(stage, media::load_cube(path)?));
         Ok(())
     }
 

@@ -37,7 +37,9 @@ impl Soups {
     pub fn searched_rule(rule: &Rule) -> Result<Rule> {
         let transition = match rule.transition.marks() {
             Some(Marks::History) => rule.transition.with_marks(None).map_err(anyhow::Error::msg)?,
-            _ => rule.transition.clone(),
+            _ => {
+                rule.transition.coloured().map_or(rule.transition.clone(), |coloured| coloured.base().into())
+            }
         };
         ensure!(
             census::has_objects(&transition),

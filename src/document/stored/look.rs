@@ -16,6 +16,7 @@ use crate::render::Look;
 use crate::render::stack::{LookKeyframe, Movement};
 use crate::render::stages::Variant as _;
 use crate::render::stages::kernel::Kernel;
+use crate::render::stages::lut::Lut;
 use crate::render::stages::warp::Warp;
 
 #[derive(Serialize, Deserialize)]
@@ -26,13 +27,12 @@ pub enum StoredLook {
     WithFiles {
         text: String,
         grids: Vec<StoredGrid>,
-        kernels: Vec<StoredKernel>,
+        kernels: Vec<StoredFile>,
+        #[serde(default)]
+        cubes: Vec<StoredFile>,
     },
     /// A film that goes through several looks.
-    Several {
-        first: Box<StoredLook>,
-        later: Vec<StoredLookKeyframe>,
-    },
+    Several { first: Box<StoredLook>, later: Vec<StoredLookKeyframe> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,8 +52,9 @@ pub struct StoredGrid {
     points: Blob,
 }
 
+/// The text of a kernel or a colour table.
 #[derive(Serialize, Deserialize)]
-pub struct StoredKernel {
+pub struct StoredFile {
     stage: usize,
     source: String,
 }
@@ -76,6 +77,7 @@ impl StoredLook {
     fn store_first(look: &Look, writer: &mut BlobWriter<'_>) -> Result<Self> {
         let mut grids = Vec::new();
         let mut kernels = Vec::new();
+        let mut cubes = Vec::new();
         for (place, stage) in look.stages.iter().enumerate() {
             if let Some(remap) = Warp::of(&stage.filter).and_then(|warp| warp.remap.as_ref()) {
                 grids.push(StoredGrid {
@@ -85,13 +87,18 @@ impl StoredLook {
                     points: writer.grid(remap)?,
                 });
             }
+            if writer.portable.is_some()
+                && let Some(Lut { tables: Some(tables), .. }) = Lut::of(&stage.filter)
+            {
+                cubes.push(StoredFile { stage: place, source: media::cube_text(&tables.0) });
+            }
             // On this machine a kernel stays in its own file, where the user edits it.
             if writer.portable.is_some()
                 && let Some(Kernel { file, .. }) = Kernel::of(&stage.filter)
                 && media::example_kernel(file).is_none()
             {
                 match kernel_source(file) {
-                    Ok(source) => kernels.push(StoredKernel { stage: place, source }),
+                    Ok(source) => kernels.push(StoredFile { stage: place, source }),
                     Err(error) => writer.warnings.push(format!("the kernel {file} is left out: {error:#}")),
                 }
             }
@@ -101,10 +108,10 @@ impl StoredLook {
         } else {
             media::look_text(look)?
         };
-        Ok(if grids.is_empty() && kernels.is_empty() {
+        Ok(if grids.is_empty() && kernels.is_empty() && cubes.is_empty() {
             Self::Text(text)
         } else {
-            Self::WithFiles { text, grids, kernels }
+            Self::WithFiles { text, grids, kernels, cubes }
         })
     }
 
@@ -122,10 +129,10 @@ impl StoredLook {
     }
 
     fn load_single(self, reader: &mut BlobReader<'_>) -> Result<Look> {
-        let (text, grids, kernels) = match self {
+        let (text, grids, kernels, cubes) = match self {
             Self::Several { .. } => bail!("a keyframe of its film holds several looks"),
-            Self::Text(text) => (text, Vec::new(), Vec::new()),
-            Self::WithFiles { text, grids, kernels } => (text, grids, kernels),
+            Self::Text(text) => (text, Vec::new(), Vec::new(), Vec::new()),
+            Self::WithFiles { text, grids, kernels, cubes } => (text, grids, kernels, cubes),
         };
         let mut look = media::parse_look(&text).context("its look cannot be used")?;
         for grid in grids {
@@ -134,16 +141,39 @@ impl StoredLook {
             warp.remap = Some(reader.grid(&grid.points, grid.size)?);
             stage.on = grid.is_on;
         }
-        let Some(place) = reader.portable else { return Ok(look) };
+        let Some(place) = reader.portable else {
+            if let Err(error) = media::load_cubes(&mut look) {
+                log::warn!("{error:#}");
+            }
+            return Ok(look);
+        };
+        for StoredFile { stage, source } in cubes {
+            let lut = look.stages.get_mut(stage).and_then(|stage| Lut::of_mut(&mut stage.filter));
+            let lut = lut.context("a colour table belongs to no stage")?;
+            ensure!(source.len() <= media::MAX_CUBE_BYTES, "its colour table is too large");
+            lut.tables = Some(media::parse_cube(&source).context("its colour table cannot be used")?.into());
+            // Autosaves and look files name the table by a path, so it needs a file.
+            if let Some(folder) = place.kernel_folder {
+                lut.file = unpack(&safe_file_name(&lut.file, "cube"), &source, folder)?
+                    .to_string_lossy()
+                    .into_owned();
+            }
+        }
         for (index, stage) in look.stages.iter_mut().enumerate() {
             let Some(kernel) = Kernel::of_mut(&mut stage.filter) else { continue };
             if media::example_kernel(&kernel.file).is_some() {
                 continue;
             }
-            let name = safe_file_name(&kernel.file);
+            let name = safe_file_name(&kernel.file, "cl");
             let stored = kernels.iter().find(|stored| stored.stage == index);
             let file = match stored.zip(place.kernel_folder) {
-                Some((stored, folder)) => unpack_kernel(&name, &stored.source, folder)?,
+                Some((stored, folder)) => {
+                    ensure!(
+                        stored.source.len() <= media::MAX_KERNEL_BYTES,
+                        "its kernel {name} is over the limit of 1 MB"
+                    );
+                    unpack(&name, &stored.source, folder)?
+                }
                 None => place.folder.join(name),
             };
             kernel.file = file.to_string_lossy().into_owned();
@@ -152,19 +182,18 @@ impl StoredLook {
     }
 }
 
-/// A kernel's file name as a project gives it, made into one that leads into no other folder and that every system
+/// A file's name as a project gives it, made into one that leads into no other folder and that every system
 /// takes.
-fn safe_file_name(file: &str) -> String {
+fn safe_file_name(file: &str, extension: &str) -> String {
     let last = file.rsplit(['/', '\\']).next().unwrap_or_default();
-    let stem = last.strip_suffix(".cl").unwrap_or(last);
+    let stem = last.strip_suffix(&format!(".{extension}")).unwrap_or(last);
     let is_safe = |letter: &char| letter.is_alphanumeric() || ['-', '_', ' '].contains(letter);
     let stem: String = stem.chars().filter(is_safe).take(50).collect();
-    format!("{}.cl", if stem.trim().is_empty() { "kernel" } else { stem.trim() })
+    format!("{}.{extension}", if stem.trim().is_empty() { "kernel" } else { stem.trim() })
 }
 
 /// Returns a file that holds this source. One that the user has edited since it was unpacked is left as it is.
-fn unpack_kernel(name: &str, source: &str, kernel_folder: &Path) -> Result<PathBuf> {
-    ensure!(source.len() <= media::MAX_KERNEL_BYTES, "its kernel {name} is over the limit of 1 MB");
+fn unpack(name: &str, source: &str, kernel_folder: &Path) -> Result<PathBuf> {
     let checksum = crc32fast::hash(source.as_bytes());
     for attempt in 1.. {
         let folder = kernel_folder.join(format!("{checksum:08x}-{attempt}"));

@@ -7,7 +7,7 @@ use super::circuit::{Circuit, INPUT_TABLES};
 use super::coding::{PlaneCoding, bits_for};
 use super::lookup::Lookup;
 use super::netlist::{Netlist, Wire};
-use super::{synthesis, tables};
+use super::{colours, synthesis, tables};
 use crate::life::{Larger, Marks, Near, Totals, Transition};
 
 /// A rule in the form that engines run. It is made by `compiled`, shared, and never changed.
@@ -104,6 +104,7 @@ fn choose_coding_and_step(transition: &Transition) -> (PlaneCoding, CompiledStep
         Transition::Near(near) => return of_near(near),
         Transition::Larger(larger) => return of_larger(larger),
         Transition::Marked(marked) if marked.marks() == Marks::History => Some(tables::of_history(marked)),
+        _ if let Some(coloured) = transition.coloured() => Some(colours::of_coloured(coloured)),
         _ if transition.stirs_empty_space() => None,
         _ => tables::of_diagram(&lookups(transition)[0].diagram),
     };

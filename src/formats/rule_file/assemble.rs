@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::source::RuleSource;
-use super::{style, table, tree};
-use crate::life::style::Style;
-use crate::life::{Neighbourhood, RuleTable};
+use super::{coloured, style, table, tree};
+use crate::life::style::{Rgb, Style};
+use crate::life::{Coloured, Neighbourhood, RuleTable, Transition};
 
 /// The kinds of section that say how cells change.
 pub const TRANSITIONS: &[&str] = &["TABLE", "TREE"];
@@ -31,9 +31,15 @@ pub fn assemble(name: &str, sources: &[RuleSource], warnings: &mut Vec<String>) 
             Err(fault) => warnings.push(format!("the icons are left out: {}", section.describe(fault))),
         }
     }
+    let coloured = coloured::recognised(name, &section.text());
+    let is_coloured_by_theme = coloured.is_some() && colours.is_none();
     let style = Style {
         names: names.map(|section| style::names(section, diagram.states())).unwrap_or_default(),
-        colours: style::colours(colours, diagram.states()),
+        colours: if is_coloured_by_theme {
+            Default::default()
+        } else {
+            style::colours(colours, diagram.states())
+        },
         icons: icon_sets,
     };
     // The text must stand alone, so the sections that came from other files are added to the first.
@@ -48,7 +54,14 @@ pub fn assemble(name: &str, sources: &[RuleSource], warnings: &mut Vec<String>) 
         diagram: Arc::new(diagram),
         neighbourhood,
         style,
+        coloured,
         text: Some(text.trim_end().to_owned() + "\n"),
         path: sources[0].path.clone(),
     })
+}
+
+/// The rule in colours. Without `own_colours`, the theme supplies them.
+pub fn coloured_rule(rule: Coloured, own_colours: &[Rgb]) -> Transition {
+    let table = assemble(&rule.to_string(), &[coloured::source_of(rule, own_colours)], &mut Vec::new());
+    Transition::Table(Arc::new(table.expect("the table of a rule in colours is sound")))
 }

@@ -1,6 +1,7 @@
 //! Golly's rule files: a table or a tree, with the colours, names and icons of its states.
 
 mod assemble;
+mod coloured;
 mod install;
 mod search;
 mod source;
@@ -9,6 +10,7 @@ mod symmetry;
 mod table;
 mod tree;
 
+pub use assemble::coloured_rule;
 pub use install::{install, installed_path, read_rule};
 pub use search::{
     RuleSearch, add_rule_folders, golly_folders, named_rule_folders, rule_from_text, rule_to_text,

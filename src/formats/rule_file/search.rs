@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::assemble::{TRANSITIONS, assemble};
+use super::coloured;
 use super::source::RuleSource;
 use crate::folders;
-use crate::life::{Marks, Rule, RuleError, RuleName, RuleTable, Transition, VonNeumann, names};
+use crate::life::{Coloured, Marks, Rule, RuleError, RuleName, RuleTable, Transition, VonNeumann, names};
 
 /// The rule files that are compiled into the program, by name.
 const BUNDLED_RULES: [(&str, &str); 3] = [
@@ -91,6 +92,9 @@ impl RulePlace<'_> {
                     sources.iter().find(|source| file_stem(&source.name).eq_ignore_ascii_case(&wanted));
                 Ok(found.cloned())
             }
+            Self::Bundled if let Some(rule) = Coloured::named(name) => {
+                Ok(Some(coloured::source_of(rule?, &[])))
+            }
             Self::Bundled => {
                 let own =
                     BUNDLED_RULES.iter().find(|(own, _)| names::simplified(own) == names::simplified(name));
@@ -111,8 +115,14 @@ impl RulePlace<'_> {
         match self {
             Self::Attached(sources) => sources.iter().map(|source| source.name.clone()).collect(),
             Self::Bundled => {
+                let coloured = [Coloured::IMMIGRATION, Coloured::QUADLIFE].map(|rule| rule.to_string());
                 let built_in = <VonNeumann as strum::VariantArray>::VARIANTS.iter().map(ToString::to_string);
-                BUNDLED_RULES.iter().map(|(name, _)| (*name).to_owned()).chain(built_in).collect()
+                BUNDLED_RULES
+                    .iter()
+                    .map(|(name, _)| (*name).to_owned())
+                    .chain(coloured)
+                    .chain(built_in)
+                    .collect()
             }
             Self::Folder(folder) | Self::Golly(folder) => rule_files(folder)
                 .iter()
@@ -295,11 +305,13 @@ impl RuleSearch {
     }
 }
 
-/// One of `BUNDLED_RULES`. It carries no text to write into a pattern's file, because Golly has these rules too.
+/// A rule in colours, or one of `BUNDLED_RULES`. The latter carry no text to write into a pattern's file, because Golly
+/// has them too.
 fn bundled_rule(name: &str) -> Option<Transition> {
     let source = RulePlace::Bundled.source(name).ok()??;
     let table = assemble(&source.name.clone(), &[source], &mut Vec::new()).ok()?;
-    Some(Transition::Table(Arc::new(RuleTable { text: None, ..table })))
+    let text = table.coloured.and(table.text.clone());
+    Some(Transition::Table(Arc::new(RuleTable { text, ..table })))
 }
 
 /// The rule string, and on further lines any rule file that it needs.

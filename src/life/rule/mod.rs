@@ -1,5 +1,6 @@
 //! Rule strings: a transition rule and the grid that it runs on.
 
+mod coloured;
 pub mod diagram;
 pub mod explore;
 mod foreign;
@@ -22,6 +23,7 @@ mod von_neumann;
 use std::fmt;
 use std::str::FromStr;
 
+pub use coloured::Coloured;
 pub use hensel::arrangements;
 pub use larger::{Larger, Totals};
 pub use life_like::LifeLike;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Neighbourhood;
 use super::diagram::Diagram;
 use super::style::Style;
+use super::{Coloured, Neighbourhood};
 
 pub struct RuleTable {
     pub name: String,
@@ -14,6 +14,8 @@ pub struct RuleTable {
     /// The one that its `@TABLE` declares. Trees, rows of cells and built-in rules count as Moore.
     pub neighbourhood: Neighbourhood,
     pub style: Style,
+    /// The rule in colours that the table spells out, if it is one.
+    pub coloured: Option<Coloured>,
     /// A whole rule file that makes it again. `None` for a rule that lifelens and Golly both have.
     pub text: Option<String>,
     /// The file that it was read from, if it had one to itself.

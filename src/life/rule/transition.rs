@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::diagram::Diagram;
 use super::states::UNLIKE_HALVES;
-use super::style::Style;
-use super::{Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleTable, VonNeumann, foreign};
+use super::style::{Rgb, Style};
+use super::{Coloured, Larger, LifeLike, Marked, Marks, Near, Neighbourhood, RuleTable, VonNeumann, foreign};
 use crate::life::{DEAD, Generation, LIVE, Pattern, State, StateMap};
 
 /// `Near` and `Larger` with more than two states go through them as `states::aged` says.
@@ -63,6 +63,21 @@ impl Transition {
 
     pub fn table(&self) -> Option<&Arc<RuleTable>> {
         if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    pub fn coloured(&self) -> Option<Coloured> {
+        self.table()?.coloured
+    }
+
+    /// The rule that decides who lives, if this one has colours or could be given some.
+    pub fn base_for_colours(&self) -> Option<LifeLike> {
+        self.coloured().map(Coloured::base).or_else(|| self.life_like())
+    }
+
+    /// The colours that a rule in colours brings with it, from state 1 on. Most leave that to the theme, and have none.
+    pub fn own_paints(&self) -> Vec<Rgb> {
+        let style = self.coloured().and(self.style());
+        style.into_iter().flat_map(|style| style.colours.range(LIVE..)).map(|(_, &colour)| colour).collect()
     }
 
     pub fn style(&self) -> Option<&Style> {
@@ -148,6 +163,7 @@ impl Transition {
     pub fn fading(&self, level: u32) -> Fading {
         let by_age = Fading { full: (self.states() - 1).into(), ages: std::array::from_fn(|bit| 1 << bit) };
         match self {
+            _ if level > 0 && self.coloured().is_some() => Fading::default(),
             Self::Marked(marked) if level > 0 && marked.marks().is_by_parity() => {
                 Fading { full: 8, ages: [7, 0, 0, 0, 0, 0, 0, 0] }
             }
@@ -164,11 +180,12 @@ impl Transition {
         }
     }
 
-    /// The same rule with other marks, or with none.
+    /// The same rule with other marks, or with none. It has no colours.
     pub fn with_marks(&self, marks: Option<Marks>) -> Result<Self, String> {
         let base = match self {
             Self::Near(near) => *near,
             Self::Marked(marked) => marked.base(),
+            _ if let Some(coloured) = self.coloured() => coloured.base().into(),
             _ => return Err(
                 "History, Super and Investigator follow only rules of two states and range 1, such as B3/S23"
                     .to_owned(),
@@ -183,8 +200,16 @@ impl Transition {
     /// What becomes of its cells under another rule, or `None` if they stay as they are. Marked cells keep
     /// their life where the marks would mean something else.
     pub fn states_under(&self, other: &Self) -> Option<StateMap> {
+        if let Some(coloured) = self.coloured() {
+            // Every colour stays alive, as one of those that the other rule has.
+            let kept = if other.table().is_some() { usize::from(other.states()) - 1 } else { 1 };
+            let state =
+                |state: usize| state.checked_sub(1).map_or(DEAD, |colour| (colour % kept + 1) as State);
+            return (kept < coloured.colours().into()).then(|| std::array::from_fn(state));
+        }
         let is_by_parity = |rule: &Self| rule.marks().is_some_and(Marks::is_by_parity);
         let kept = match self.marks() {
+            _ if other.coloured().is_some() && self.table().is_none() => 2,
             Some(_) if other.table().is_none() && self.marks() != other.marks() => {
                 if is_by_parity(self) && is_by_parity(other) { other.states() } else { 2 }
             }

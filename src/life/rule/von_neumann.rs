@@ -100,6 +100,7 @@ impl VonNeumann {
     pub fn table(self) -> Arc<RuleTable> {
         static TABLES: [OnceLock<Arc<RuleTable>>; 3] = [const { OnceLock::new() }; _];
         let make = || RuleTable {
+            coloured: None,
             name: self.to_string(),
             diagram: Arc::new(self.diagram()),
             neighbourhood: super::Neighbourhood::Moore,

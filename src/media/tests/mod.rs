@@ -1,3 +1,4 @@
+mod cubes;
 mod looks;
 mod photos;
 mod strips;

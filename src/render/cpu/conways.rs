@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
 use crate::render::drawing::{
-    DrawingPlan, INKS, LINES, MARKS, MemoryUpdate, SHADES, STATES, TRAILS, coverage_in,
+    DrawingPlan, INKS, LINES, MARKS, MemoryUpdate, SHADES, STATES, TINTS, TRAILS, coverage_in,
 };
 use crate::render::icons::IconSheet;
 use crate::render::shades::{EMPTY_PROBES_AT_EDGE, MOST_BOOST_STEPS, PROBE_DISTANCE};
@@ -24,13 +24,28 @@ pub struct BlockMemories {
 }
 
 /// The taps of the columns, with each field in a vector of its own so that loops over them vectorise.
-struct Columns {
+pub struct Columns {
     is_crisp: bool,
     blocks: Vec<u32>,
     shares: Vec<u32>,
     lines: Vec<u32>,
     line_inks: Vec<u32>,
     line_strengths: Vec<u32>,
+}
+
+impl Columns {
+    pub fn new(drawing: &DrawingPlan) -> Self {
+        let across = &drawing.taps[..drawing.size[0] as usize];
+        let ink = |tap: &Tap| word(drawing.inks[LINES + usize::from(tap.line)]);
+        Self {
+            is_crisp: drawing.is_crisp,
+            blocks: across.iter().map(|tap| tap.block.into()).collect(),
+            shares: across.iter().map(|tap| tap.share.into()).collect(),
+            lines: across.iter().map(|tap| tap.line.into()).collect(),
+            line_inks: across.iter().map(ink).collect(),
+            line_strengths: across.iter().map(|tap| tap.line_strength.into()).collect(),
+        }
+    }
 }
 
 /// Room for `draw_row` to work in.
@@ -89,7 +104,7 @@ impl BlockMemories {
                     colour_blocks(drawing, &later_memory, later, &mut later_colours);
                     fade(colours, &later_colours, drawing.fade);
                 } else if next.is_some() {
-                    mark(&drawing.inks, coverage, later, colours);
+                    mark(drawing, coverage, later, colours);
                 }
             },
         );
@@ -101,14 +116,7 @@ impl BlockMemories {
         let row_length = drawing.blocks[0] as usize;
         let (across, down) = drawing.taps.split_at(width);
         let ink = |tap: &Tap| word(drawing.inks[LINES + usize::from(tap.line)]);
-        let columns = Columns {
-            is_crisp: drawing.is_crisp,
-            blocks: across.iter().map(|tap| tap.block.into()).collect(),
-            shares: across.iter().map(|tap| tap.share.into()).collect(),
-            lines: across.iter().map(|tap| tap.line.into()).collect(),
-            line_inks: across.iter().map(ink).collect(),
-            line_strengths: across.iter().map(|tap| tap.line_strength.into()).collect(),
-        };
+        let columns = Columns::new(drawing);
         picture.par_chunks_mut(BAND * width).zip(down.par_chunks(BAND)).for_each(|(band, taps)| {
             let mut scratch = RowScratch { mixed: vec![[0; 4]; row_length], pairs: vec![[0; 2]; width] };
             for (y, tap) in taps.iter().enumerate() {
@@ -154,7 +162,7 @@ fn colour_blocks(drawing: &DrawingPlan, memory: &[u32], coverage: &[u8], colours
     look_up_inks(&drawing.inks, memory, colours);
     apply_shades(word(drawing.inks[LINES]), coverage, colours);
     if drawing.has_states {
-        colour_states(&drawing.inks, coverage, colours);
+        colour_states(&drawing.inks, memory, coverage, colours);
     }
 }
 
@@ -212,19 +220,24 @@ fn boost_blocks(
     }
 }
 
-/// Recolours each cell whose state has a colour of its own.
-fn colour_states(inks: &[Rgba; INKS], coverage: &[u8], colours: &mut [Rgba]) {
-    for (colour, &now) in colours.iter_mut().zip(coverage) {
-        let own = inks[STATES + usize::from(now)];
-        *colour = if own[3] != 0 { own } else { *colour };
+/// Recolours each cell whose state has a colour of its own, and each trail that takes such a colour.
+fn colour_states(inks: &[Rgba; INKS], memory: &[u32], coverage: &[u8], colours: &mut [Rgba]) {
+    for ((colour, &now), &memory) in colours.iter_mut().zip(coverage).zip(memory) {
+        let own = inks[STATES + (memory & 0xff) as usize];
+        if own[3] == 0 {
+            continue;
+        }
+        let tint = inks[TINTS + (memory >> 8 & 0xff) as usize][0];
+        *colour = if now != 0 { own } else { with_alpha(blend(word(*colour), word(own), tint.into()), 0) };
     }
 }
 
 /// Recolours each cell that is about to be born or to die.
-fn mark(inks: &[Rgba; INKS], coverage: &[u8], next: &[u8], colours: &mut [Rgba]) {
+fn mark(drawing: &DrawingPlan, coverage: &[u8], next: &[u8], colours: &mut [Rgba]) {
     for ((colour, &now), &next) in colours.iter_mut().zip(coverage).zip(next) {
-        if (now == u8::MAX) != (next == u8::MAX) {
-            *colour = inks[MARKS + usize::from(now == u8::MAX)];
+        let is_live = now >= drawing.least_live;
+        if is_live != (next >= drawing.least_live) {
+            *colour = drawing.inks[MARKS + usize::from(is_live)];
         }
     }
 }
@@ -303,7 +316,7 @@ fn draw_icons(icons: &IconSheet, memory: &[u32], columns: &[Tap], down: Tap, row
 
 vectorised! {
     /// Lays the row's line or the column's over each pixel, and makes it opaque.
-    fn draw_lines(columns: &Columns, down: Tap, down_ink: u32, row: &mut [Rgba]) {
+    pub fn draw_lines(columns: &Columns, down: Tap, down_ink: u32, row: &mut [Rgba]) {
         let lines = columns.lines.iter().zip(&columns.line_inks).zip(&columns.line_strengths);
         for (pixel, ((&line, &ink), &strength)) in row.iter_mut().zip(lines) {
             let (ink, strength) =

@@ -2,6 +2,7 @@
 
 mod conways;
 mod hexagons;
+mod liquid;
 mod native_renderer;
 mod shapes;
 

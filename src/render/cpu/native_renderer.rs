@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::conways::BlockMemories;
-use super::{hexagons, shapes};
+use super::{hexagons, liquid, shapes};
 use crate::frame::{Coverage, Frame};
 use crate::picture::{MemoryNeed, Rgba, pixel_count};
 use crate::render::drawing::DrawingPlan;
@@ -110,6 +110,7 @@ fn draw_cells(blocks: &BlockMemories, drawing: &DrawingPlan, picture: &mut [Rgba
     match (&drawing.lattice, &drawing.outline) {
         (Some(lattice), Some(outline)) => shapes::draw(&blocks.colours, drawing, lattice, outline, picture),
         (Some(lattice), None) => hexagons::draw(&blocks.colours, drawing, lattice, picture),
+        (None, _) if let Some(plan) = &drawing.liquid => liquid::draw(blocks, drawing, plan, picture),
         (None, _) => blocks.draw(drawing, picture),
     }
 }

@@ -17,6 +17,7 @@ pub struct CellPainter {
     draw: Kernel,
     draw_hexagons: Kernel,
     draw_shapes: Kernel,
+    draw_liquid: Kernel,
     /// A copy of coverage that came from the host.
     coverage: Buffer<u8>,
     next_coverage: Buffer<u8>,
@@ -31,6 +32,7 @@ pub struct CellPainter {
     icons: MirroredBuffer<Rgba>,
     taps: MirroredBuffer<Tap>,
     places: MirroredBuffer<[i32; 2]>,
+    liquid: MirroredBuffer<f32>,
 }
 
 impl CellPainter {
@@ -40,6 +42,8 @@ impl CellPainter {
             draw: Kernel::new(compute, program, "draw")?,
             draw_hexagons: Kernel::new(compute, program, "draw_hexagons")?,
             draw_shapes: Kernel::new(compute, program, "draw_shapes")?,
+            draw_liquid: Kernel::new(compute, program, "draw_liquid")?,
+            liquid: MirroredBuffer::new(compute)?,
             coverage: Buffer::new(compute, 1)?,
             next_coverage: Buffer::new(compute, 1)?,
             memory: Buffer::new(compute, 1)?,
@@ -62,6 +66,9 @@ impl CellPainter {
     ) -> cl::Result<()> {
         self.old_places.set(&drawing.old_places)?;
         self.inks.set(&*drawing.inks)?;
+        if let Some(liquid) = drawing.liquid {
+            self.liquid.set(bytemuck::cast_slice(&[liquid]))?;
+        }
         if let Some(icons) = &drawing.icons {
             self.icons.set(&icons.pixels)?;
         }
@@ -100,6 +107,7 @@ impl CellPainter {
                 &drawing.steps(),
                 &drawing.fade,
                 &drawing.boost_step,
+                &u32::from(drawing.least_live),
                 &self.inks.buffer,
                 &self.memory,
                 &self.colours,
@@ -111,6 +119,19 @@ impl CellPainter {
     pub fn draw(&mut self, drawing: &DrawingPlan, target: &Image) -> cl::Result<()> {
         match &drawing.lattice {
             Some(lattice) => self.draw_on_lattice(drawing, lattice, target),
+            None if drawing.liquid.is_some() => self.draw_liquid.cover(
+                drawing.size,
+                &[
+                    &self.colours,
+                    &self.memory,
+                    &drawing.blocks[0],
+                    &self.taps.buffer,
+                    &self.inks.buffer,
+                    &self.liquid.buffer,
+                    &drawing.size,
+                    target,
+                ],
+            ),
             None => self.draw_tiles(drawing, target),
         }
     }

@@ -9,14 +9,15 @@ use crate::render::stack::native::blend::BLEND;
 use crate::render::stack::native::sampler::FARTHEST;
 use crate::render::stack::plan::OperationKind;
 use crate::render::stack::stages::palette::COARSENESS;
-use crate::render::stack::stages::{Filter, warp};
-use crate::render::{Border, Choice, Metric, Sampling, Shape, drawing, lattice, shades, taps};
+use crate::render::stack::stages::{Filter, grain, relief, warp};
+use crate::render::{Border, Choice, Metric, Sampling, Shape, drawing, lattice, liquid, shades, taps};
 
-const BEFORE_STAGES: [&str; 5] = [
+const BEFORE_STAGES: [&str; 6] = [
     include_str!("../../../kernels/pixels.cl"),
     include_str!("../../../kernels/conways.cl"),
     include_str!("../../../kernels/hexagons.cl"),
     include_str!("../../../kernels/shapes.cl"),
+    include_str!("../../../kernels/liquid.cl"),
     include_str!("../../../kernels/lab.cl"),
 ];
 const AFTER_STAGES: [&str; 4] = [
@@ -26,26 +27,26 @@ const AFTER_STAGES: [&str; 4] = [
     include_str!("../../../kernels/resample.cl"),
 ];
 
-/// Every kind of operation, with its OpenCL source. The kernels know one by its place in this list.
-static OPERATIONS: LazyLock<Vec<(&OperationKind, &str)>> = LazyLock::new(|| {
+/// Every kind of operation. The kernels know one by its place in this list.
+static OPERATIONS: LazyLock<Vec<&OperationKind>> = LazyLock::new(|| {
     let mut operations: Vec<_> =
-        Filter::all().iter().filter_map(|filter| filter.effect().kind().operation).collect();
+        Filter::all().iter().flat_map(|filter| filter.effect().kind().operations).copied().collect();
     // Blending belongs to no stage. Its source is in `passes.cl`.
-    operations.push((&BLEND, ""));
+    operations.push(&BLEND);
     operations
 });
 
 /// The number by which the kernels know an operation.
 pub fn number_of(kind: &OperationKind) -> usize {
-    OPERATIONS.iter().position(|(known, _)| known.name == kind.name).unwrap_or_default()
+    OPERATIONS.iter().position(|known| known.name == kind.name).unwrap_or_default()
 }
 
 /// The whole program, with the constants that it shares with Rust. Tests add `more_files`, whose kernels call the
 /// functions of the others.
 pub fn source(more_files: &[&'static str]) -> ProgramSource {
-    let stages: Vec<&str> = OPERATIONS.iter().map(|(_, file)| *file).collect();
+    let stages: Vec<&str> = Filter::all().iter().map(|filter| filter.effect().kind().source).collect();
     let mut cases = Vec::new();
-    for (number, (kind, _)) in OPERATIONS.iter().enumerate() {
+    for (number, kind) in OPERATIONS.iter().enumerate() {
         cases.push(format!("CASE({number}, {})", kind.name));
     }
     ProgramSource::new(&[&BEFORE_STAGES[..], &stages, &AFTER_STAGES, more_files].concat())
@@ -57,6 +58,19 @@ pub fn source(more_files: &[&'static str]) -> ProgramSource {
         .define("TRAILS", drawing::TRAILS)
         .define("SHADES", drawing::SHADES)
         .define("STATES", drawing::STATES)
+        .define("TINTS", drawing::TINTS)
+        .define("TERRACES", liquid::TERRACES)
+        .define("PLACES_PER_CELL", liquid::PLACES_PER_CELL)
+        .define_floats("TERRACE_STEP", &[liquid::TERRACE_STEP])
+        .define_floats("LIVE_RECENCY", &[liquid::LIVE_RECENCY])
+        .define("GRAIN_LAYERS", grain::LAYERS)
+        .define("GRAIN_PRIME_X", format!("{}u", grain::PRIMES[0]))
+        .define("GRAIN_PRIME_Y", format!("{}u", grain::PRIMES[1]))
+        .define_floats("SLOPE_UNIT", &[relief::SLOPE_UNIT])
+        .define_floats("BAND_FREQUENCY", &[relief::BAND_FREQUENCY])
+        .define_floats("METAL_GLINT", &[relief::METAL_GLINT])
+        .define_floats("RAISED_SHELTER", &[relief::RAISED_SHELTER])
+        .define_floats("LUMA_WEIGHTS", &colour::LUMA_WEIGHTS)
         .define("MARKS", drawing::MARKS)
         .define("FRACTION_BITS", lattice::FRACTION_BITS)
         .define("BORDERS_HEXAGONS", lattice::Borders::Hexagons as u32)

@@ -48,6 +48,9 @@ impl<C: Choice> AnyChoice for C {
 }
 
 impl Choice for CellShape {}
+impl Choice for Material {}
+impl Choice for HeightSource {}
+impl Choice for GrainKind {}
 impl Choice for Metric {}
 impl Choice for Dither {}
 impl Choice for Sampling {}
@@ -66,6 +69,44 @@ pub enum CellShape {
     Dot,
     /// Neighbours merge into smooth outlines
     Blob,
+    /// Outlines that are smooth at any size, with trails as terraces
+    Liquid,
+}
+
+/// What a relief is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Material {
+    /// Dull, as plaster or paper is
+    Matt,
+    /// With a white highlight, as enamel has
+    Gloss,
+    /// Polished, with reflections in its own colour
+    Metal,
+    /// Partly clear, with bright rims
+    Glass,
+}
+
+/// What gives a relief its heights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum HeightSource {
+    /// Live cells stand up, and trails lie flat
+    Cells,
+    /// Cells grow as they take the colours of old age
+    Age,
+    /// Trails stand up too, and sink as they fade
+    Trails,
+}
+
+/// What a grain is that of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum GrainKind {
+    /// Fine specks, most of all in the middle tones
+    Film,
+    /// Crossing fibres, most of all in the light parts
+    Paper,
 }
 
 /// How the distance between two colours is measured.

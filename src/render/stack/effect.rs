@@ -12,8 +12,10 @@ pub struct StageKind {
     pub title: &'static str,
     /// One line of help.
     pub about: &'static str,
-    /// The stage's function for each pixel, if it has one, with the OpenCL source of that function.
-    pub operation: Option<(&'static OperationKind, &'static str)>,
+    /// The stage's functions for each pixel.
+    pub operations: &'static [&'static OperationKind],
+    /// The OpenCL source of those functions.
+    pub source: &'static str,
 }
 
 /// What a stage does, given its settings.
@@ -41,6 +43,11 @@ pub trait Effect: HasSettings {
 
     /// Whether the stage is applied to photos as well as to cells.
     fn suits_photos(&self) -> bool {
+        true
+    }
+
+    /// Whether the stage is applied to cells.
+    fn suits_cells(&self) -> bool {
         true
     }
 

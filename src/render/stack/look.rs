@@ -14,6 +14,9 @@ use super::stages::{Filter, Variant};
 use super::theme::Theme;
 use crate::picture::{Image, Palette, Size};
 
+/// A stage that measures in cells takes this share of a photo's shorter side for one.
+const PHOTO_CELL_SHARE: f32 = 0.008;
+
 settings! {
     /// All that decides how cells or a photo are drawn: a theme, a style of cell, a stack of stages, and how their
     /// numbers move.
@@ -277,7 +280,14 @@ impl Look {
     /// The passes that stretch all of a photo over the output, through the stages that suit photos.
     pub fn plan_for_photo(&self, photo: &Arc<Image>, output: Size, seconds: f64) -> PassPlan {
         let unit = output[0].min(output[1]) as f32;
-        let setup = PlanSetup { output, unit, seconds, photo: Some(photo.clone()), ..PlanSetup::default() };
+        let setup = PlanSetup {
+            output,
+            unit,
+            cell_pixels: PHOTO_CELL_SHARE * unit,
+            seconds,
+            photo: Some(photo.clone()),
+            ..PlanSetup::default()
+        };
         let mut planner = PassPlanner::new(setup, PassInput::Photo(photo.clone()), photo.size);
         let stages: Vec<&Stage> =
             self.active_stages().filter(|stage| stage.filter.effect().suits_photos()).collect();

@@ -17,6 +17,12 @@ pub struct PlanSetup {
     pub unit: f32,
     /// The colour of empty space.
     pub background: Colour,
+    /// The width of a cell in pixels. A photo has a size that stands in for it.
+    pub cell_pixels: f32,
+    /// Some of the colours that live cells have, the faintest among them.
+    pub live_colours: Vec<Colour>,
+    /// The colours of a newborn cell and of the oldest, where cells are coloured by age.
+    pub age_colours: Option<[Colour; 2]>,
     /// What shows beside a shape. It is clear for a photo.
     pub backdrop: [f32; 4],
     /// What the air around a shape adds to the backdrop. It is nothing for a photo.
@@ -31,6 +37,12 @@ pub struct PlanSetup {
 pub struct Blurred {
     pub picture: PassInput,
     pub factor: u32,
+}
+
+/// A bell with this variance in pixels, out to three deviations.
+pub fn gaussian_weights(variance: f32) -> Vec<f32> {
+    let reach = (3.0 * variance.sqrt()).ceil() as i32;
+    (-reach..=reach).map(|n| (-((n * n) as f32) / (2.0 * variance)).exp()).collect()
 }
 
 /// Collects the work of the stages, in order, into a `PassPlan`.
@@ -113,6 +125,14 @@ impl PassPlanner {
         PassInput::Pass(self.plan.passes.len() - 1)
     }
 
+    /// Adds an operation, with any second picture that it reads, to the side pass that was added last.
+    pub fn operate_on_side_pass(&mut self, operation: PixelOperation, extra: Option<PassInput>) {
+        if let Some(pass) = self.plan.passes.last_mut() {
+            pass.operations.push(PixelOperation { reads_extra: extra.is_some(), ..operation });
+            pass.extra = extra;
+        }
+    }
+
     /// Leaves a share `mix` of the picture so far, and takes the rest from `before`.
     pub fn mix_with(&mut self, before: PassInput, mix: f32) {
         if mix < 1.0 {
@@ -149,17 +169,22 @@ impl PassPlanner {
     /// The picture so far, shrunk by `factor` and then spread by the weights each way.
     pub fn blurred(&mut self, factor: u32, weights: &[f32]) -> Blurred {
         let size = self.size.map(|side| side.div_ceil(factor));
-        let total: f32 = weights.iter().sum();
-        let weights: Vec<f32> = weights.iter().map(|weight| weight / total).collect();
         let mut picture = self.picture();
         if factor > 1 {
             picture = self.add_side_pass(PassHead::Shrink(Pitch::whole(factor)), picture, size);
         }
+        Blurred { picture: self.convolved(picture, size, weights), factor }
+    }
+
+    /// A picture of this size, spread by the weights each way.
+    pub fn convolved(&mut self, mut picture: PassInput, size: Size, weights: &[f32]) -> PassInput {
+        let total: f32 = weights.iter().sum();
+        let weights: Vec<f32> = weights.iter().map(|weight| weight / total).collect();
         for is_down in [false, true] {
             picture =
                 self.add_side_pass(PassHead::Convolve { weights: weights.clone(), is_down }, picture, size);
         }
-        Blurred { picture, factor }
+        picture
     }
 
     /// The picture so far, blurred by a Gaussian with this deviation in pixels.
@@ -168,10 +193,7 @@ impl PassPlanner {
         // Shrinking and stretching again have a variance of their own.
         let resizing_variance = if factor > 1.0 { 0.25 } else { 0.0 };
         let variance = ((deviation / factor).powi(2) - resizing_variance).max(0.01);
-        let reach = (3.0 * variance.sqrt()).ceil() as i32;
-        let weights: Vec<f32> =
-            (-reach..=reach).map(|n| (-((n * n) as f32) / (2.0 * variance)).exp()).collect();
-        self.blurred(factor as u32, &weights)
+        self.blurred(factor as u32, &gaussian_weights(variance))
     }
 
     /// Adds an operation whose second picture is its own result of one step ago.

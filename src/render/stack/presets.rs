@@ -2,13 +2,16 @@
 
 use std::sync::LazyLock;
 
-use super::choice::{Border, CellShape, Dither, Shape};
+use super::choice::{Border, CellShape, Dither, GrainKind, HeightSource, Material, Shape};
 use super::look::{CellStyle, Look, Stage};
 use super::stages::blur::Blur;
 use super::stages::feedback::Feedback;
 use super::stages::glow::Glow;
+use super::stages::gradient_map::GradientMap;
+use super::stages::grain::Grain;
 use super::stages::palette::Matching;
 use super::stages::pixel_size::PixelSize;
+use super::stages::relief::Relief;
 use super::stages::scan_lines::ScanLines;
 use super::stages::sharpen::Sharpen;
 use super::stages::tone::Tone;
@@ -25,7 +28,7 @@ pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
 
 /// Themes and glow leave a photo alone, so most looks add something for it.
 fn looks() -> Vec<(&'static str, Look)> {
-    use CellShape::{Blob, Dot, Rounded, Square};
+    use CellShape::{Blob, Dot, Liquid, Rounded, Square};
     let lined = |look: Look| Look { grid_lines: true, ..look };
     let spinning = |shape: Shape, spin: f32| Warp { spin, ..Warp::of_shape(shape) };
     let mut arcade = cells("electric", Square, 0.0);
@@ -34,20 +37,80 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("aurora", Look::default()),
         (
             "ember",
-            cells("fire", Blob, 0.0)
+            cells("fire", Liquid, 0.0)
                 .with(Glow { strength: 1.6, radius: 3.0 })
                 .with(vignette(0.5))
-                .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") }),
+                .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") })
+                .with(for_photos("fire")),
         ),
         (
             "neon",
-            cells("electric", Dot, 0.1).with(Glow { strength: 2.2, radius: 2.0 }).with(Tone {
-                strength: 1.0,
-                chroma: 1.2,
-                ..tone("Straight")
+            cells("electric", Dot, 0.1)
+                .with(Glow { strength: 2.2, radius: 2.0 })
+                .with(Tone { strength: 1.0, chroma: 1.2, ..tone("Straight") })
+                .with(for_photos("electric")),
+        ),
+        ("ink", cells("paper", Liquid, 0.0).with(for_photos("paper")).with(paper(0.5))),
+        (
+            "enamel",
+            themed("lagoon", Liquid, 0.0)
+                .with(relief(Material::Gloss, HeightSource::Trails))
+                .with(vignette(0.4)),
+        ),
+        (
+            "papercut",
+            themed("coral", Liquid, 0.0)
+                .with(Relief {
+                    bevel: 0.1,
+                    depth: 0.8,
+                    shadow: 0.6,
+                    ..relief(Material::Matt, HeightSource::Trails)
+                })
+                .with(paper(0.4)),
+        ),
+        ("contour", themed("dusk", Liquid, 0.0)),
+        (
+            "bullion",
+            themed("velvet", Liquid, 0.0)
+                .with(relief(Material::Metal, HeightSource::Cells))
+                .with(Glow { strength: 0.5, radius: 2.0 })
+                .with(vignette(0.6)),
+        ),
+        (
+            "dew",
+            themed("mint", Liquid, 0.0).with(Relief {
+                bevel: 0.3,
+                shadow: 0.35,
+                ..relief(Material::Glass, HeightSource::Cells)
             }),
         ),
-        ("ink", cells("paper", Blob, 0.05).with(Tone { strength: 0.5, chroma: 0.85, ..tone("Matte") })),
+        (
+            "beads",
+            cells("candy", Dot, 0.04).with(Relief {
+                bevel: 0.28,
+                depth: 1.3,
+                ..relief(Material::Gloss, HeightSource::Cells)
+            }),
+        ),
+        (
+            "plaster",
+            themed("chalk", Liquid, 0.0)
+                .with(Relief {
+                    light_height: 25.0,
+                    shadow: 0.45,
+                    ..relief(Material::Matt, HeightSource::Trails)
+                })
+                .with(paper(0.3)),
+        ),
+        (
+            "bricks",
+            cells("slate", Rounded, 0.06).with(Relief {
+                bevel: 0.1,
+                depth: 2.0,
+                shadow: 0.7,
+                ..relief(Material::Matt, HeightSource::Age)
+            }),
+        ),
         (
             "risograph",
             cells("poster", Dot, 0.0)
@@ -68,10 +131,10 @@ fn looks() -> Vec<(&'static str, Look)> {
                 .with(PixelSize { rows: 240.0 })
                 .with(palette("pico-8", Dither::Bayer)),
         ),
-        ("blueprint", lined(cells("navy", Rounded, 0.16)).with(vignette(0.35))),
+        ("blueprint", lined(cells("navy", Rounded, 0.16)).with(for_photos("navy")).with(vignette(0.35))),
         (
             "planet",
-            cells("earth", Blob, 0.0)
+            cells("earth", Liquid, 0.0)
                 .with(spinning(Shape::Globe, 8.0))
                 .with(Glow { strength: 0.5, radius: 2.0 }),
         ),
@@ -83,7 +146,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "mandala",
-            cells("gold", Blob, 0.1)
+            cells("gold", Liquid, 0.1)
                 .with(Warp { mirrors: 8.0, ..Warp::of_shape(Shape::Kaleidoscope) })
                 .with(Glow { strength: 1.2, radius: 2.0 })
                 .with(vignette(0.7)),
@@ -107,7 +170,7 @@ fn looks() -> Vec<(&'static str, Look)> {
                 .with(Warp::of_shape(Shape::LittlePlanet))
                 .with(Glow { strength: 2.4, radius: 3.5 }),
         ),
-        ("atlas", cells("chart", Blob, 0.0).with(Warp::of_shape(Shape::WinkelTripel))),
+        ("atlas", cells("chart", Liquid, 0.0).with(Warp::of_shape(Shape::WinkelTripel))),
         (
             "terminal",
             cells("phosphor", Rounded, 0.12)
@@ -130,7 +193,8 @@ fn looks() -> Vec<(&'static str, Look)> {
             cells("plain", Blob, 0.0)
                 .with(Sharpen { amount: 0.5, radius: 1.5 })
                 .with(Tone { strength: 1.0, chroma: 0.0, ..tone("Contrast") })
-                .with(vignette(0.7)),
+                .with(vignette(0.7))
+                .with(Grain::default()),
         ),
         ("faded", faded()),
         (
@@ -142,6 +206,24 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("newsprint", newsprint()),
         ("teaching", lined(cells("classroom", Rounded, 0.14))),
     ]
+}
+
+/// A filter that gives photos the colours of a built-in theme.
+fn for_photos(theme: &str) -> GradientMap {
+    GradientMap { colours: Theme::named(theme).unwrap_or_default().ramp(), on_cells: false }
+}
+
+/// As `cells`, for a look whose theme also colours photos.
+pub(super) fn themed(theme: &str, shape: CellShape, gap: f32) -> Look {
+    cells(theme, shape, gap).with(for_photos(theme))
+}
+
+pub(super) fn relief(material: Material, height: HeightSource) -> Relief {
+    Relief { material, height, ..Relief::default() }
+}
+
+pub(super) fn paper(amount: f32) -> Grain {
+    Grain { amount, texture: GrainKind::Paper, ..Grain::default() }
 }
 
 /// An old print: a haze, no true black, and little colour.

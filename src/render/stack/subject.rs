@@ -11,20 +11,14 @@ use crate::picture::Curve;
 
 /// The built-in looks that are made for photos alone.
 const FOR_PHOTOS: [&str; 5] = ["vivid", "noir", "faded", "cyanotype", "newsprint"];
-/// The built-in looks for cells whose character comes from their filters, so that a photo takes it on too.
-const FOR_BOTH: [&str; 11] = [
-    "risograph",
-    "handheld",
-    "arcade",
-    "terminal",
+/// The looks that are offered first for cells. They differ in kind, and not only in colour.
+const LEADING_FOR_CELLS: [&str; 12] = [
+    "aurora", "ember", "neon", "ink", "enamel", "papercut", "contour", "bullion", "dew", "beads", "plaster",
     "planet",
-    "ring",
-    "mandala",
-    "whirlpool",
-    "wormhole",
-    "nebula",
-    "atlas",
 ];
+/// The looks that are offered first for photos, after the one that changes nothing.
+const LEADING_FOR_PHOTOS: [&str; 7] =
+    ["vivid", "noir", "faded", "cyanotype", "contour", "bullion", "risograph"];
 /// The built-in look that has no filters.
 const UNFILTERED: &str = "aurora";
 
@@ -42,17 +36,31 @@ impl Subject {
     /// The places in `built_in_looks` of the looks that suit the subject, in the order in which to offer them.
     pub fn built_in_places(self) -> Vec<usize> {
         let names: Vec<&str> = built_in_looks().map(|(name, _)| name).collect();
-        match self {
-            Self::Cells => (0..names.len()).filter(|&place| !FOR_PHOTOS.contains(&names[place])).collect(),
-            Self::Photo => {
-                let wanted = [UNFILTERED].into_iter().chain(FOR_PHOTOS).chain(FOR_BOTH);
-                wanted.filter_map(|wanted| names.iter().position(|&name| name == wanted)).collect()
+        let place_of = |wanted: &str| names.iter().position(|&name| name == wanted);
+        let mut places: Vec<usize> = self.leading_looks().into_iter().filter_map(place_of).collect();
+        for (place, (name, look)) in built_in_looks().enumerate() {
+            let is_suited =
+                if self == Self::Cells { !FOR_PHOTOS.contains(&name) } else { look.changes_photos() };
+            if is_suited && !places.contains(&place) {
+                places.push(place);
             }
+        }
+        places
+    }
+
+    /// The names of the built-in looks that come first.
+    pub fn leading_looks(self) -> Vec<&'static str> {
+        match self {
+            Self::Cells => LEADING_FOR_CELLS.into(),
+            Self::Photo => [UNFILTERED].into_iter().chain(LEADING_FOR_PHOTOS).collect(),
         }
     }
 
     pub fn is_changed_by(self, filter: &Filter) -> bool {
-        self == Self::Cells || filter.effect().suits_photos()
+        match self {
+            Self::Cells => filter.effect().suits_cells(),
+            Self::Photo => filter.effect().suits_photos(),
+        }
     }
 
     /// Whether two looks make the same picture of the subject.

@@ -2,21 +2,25 @@
 
 use fastrand::Rng;
 
-use super::choice::{Border, CellShape, Dither, Shape};
+use super::choice::{Border, CellShape, Dither, HeightSource, Material, Shape};
 use super::look::Look;
-use super::presets::{cells, palette, tone, vignette};
+use super::presets::{cells, palette, paper, relief, themed, tone, vignette};
 use super::stages::feedback::Feedback;
 use super::stages::glow::Glow;
 use super::stages::pixel_size::PixelSize;
+use super::stages::relief::Relief;
 use super::stages::scan_lines::ScanLines;
 use super::stages::tone::Tone;
 use super::stages::warp::Warp;
 
 /// A random look. At most one stage moves the picture, by a warp or by feedback, and one treatment finishes it.
 pub fn surprise(random: &mut Rng) -> Look {
+    if random.u8(..5) < 2 {
+        return sculpted(random);
+    }
     let theme =
         pick(random, ["polar", "fire", "electric", "ocean", "gold", "phosphor", "paper", "poster", "chart"]);
-    let shape = pick(random, [CellShape::Blob, CellShape::Blob, CellShape::Dot, CellShape::Rounded]);
+    let shape = pick(random, [CellShape::Liquid, CellShape::Liquid, CellShape::Dot, CellShape::Rounded]);
     let gap = pick(random, [0.0, 0.1, 0.2]);
     let mut look = cells(theme, shape, gap);
     let is_dark = !look.theme.background.is_light();
@@ -48,6 +52,22 @@ pub fn surprise(random: &mut Rng) -> Look {
         _ if is_dark => look.with(vignette(0.55)).with(turned),
         _ => look.with(turned),
     }
+}
+
+/// Cells in relief, on a ground that is light enough to show their shadows.
+fn sculpted(random: &mut Rng) -> Look {
+    let theme =
+        pick(random, ["lagoon", "velvet", "coral", "mint", "dusk", "candy", "slate", "navy", "poster"]);
+    let shape = pick(random, [CellShape::Liquid, CellShape::Liquid, CellShape::Dot, CellShape::Rounded]);
+    let material = pick(random, [Material::Matt, Material::Gloss, Material::Metal, Material::Glass]);
+    let height = pick(random, [HeightSource::Cells, HeightSource::Trails]);
+    let light_angle = random.i32(2..=10) as f32 * 15.0;
+    let look = themed(theme, shape, 0.05).with(Relief {
+        light_angle,
+        bevel: pick(random, [0.12, 0.25, 0.35]),
+        ..relief(material, height)
+    });
+    if look.theme.background.is_light() { look.with(paper(0.4)) } else { look.with(vignette(0.5)) }
 }
 
 fn warp(random: &mut Rng) -> Warp {

@@ -45,11 +45,14 @@ struct BuiltInTheme {
     trail_length: f32,
 }
 
+/// The stops of a ramp lie at least this far apart.
+const MIN_RAMP_STEP: f32 = 0.12;
+
 /// The one built-in theme that marks births and deaths.
 const CLASSROOM: &str = "classroom";
 
 /// In each of these, the faintest live cell stands out from the background far more than any trail.
-const BUILT_IN: [BuiltInTheme; 15] = [
+const BUILT_IN: [BuiltInTheme; 23] = [
     POLAR,
     BuiltInTheme {
         name: "plain",
@@ -144,6 +147,62 @@ const BUILT_IN: [BuiltInTheme; 15] = [
         trail_length: 24.0,
     },
     BuiltInTheme {
+        name: "lagoon",
+        background: 0x123f4a,
+        ages: &[0xffd166, 0xff8f66, 0xff7d8e],
+        trails: &[0x1b747c, 0x17606e],
+        trail_length: 40.0,
+    },
+    BuiltInTheme {
+        name: "velvet",
+        background: 0x2a1116,
+        ages: &[0xffd970, 0xf0b840, 0xd89428],
+        trails: &[0x5a2020, 0x401820],
+        trail_length: 50.0,
+    },
+    BuiltInTheme {
+        name: "coral",
+        background: 0xf3e9d8,
+        ages: &[0xdd3f2b, 0xc22d3a, 0x7d2248],
+        trails: &[0xf4b068, 0xf4c883],
+        trail_length: 60.0,
+    },
+    BuiltInTheme {
+        name: "mint",
+        background: 0xdfeee9,
+        ages: &[0x17a8bf, 0x2a8fe0, 0x6a5ae0],
+        trails: &[0xa8dcd3, 0xbfe3dd],
+        trail_length: 30.0,
+    },
+    BuiltInTheme {
+        name: "chalk",
+        background: 0xe9e4da,
+        ages: &[0x968f84],
+        trails: &[0xcfc8bb],
+        trail_length: 80.0,
+    },
+    BuiltInTheme {
+        name: "dusk",
+        background: 0x0b1026,
+        ages: &[0xfff2b8, 0xffc85e, 0xffae8a],
+        trails: &[0xc22f70, 0x7a2fb0, 0x1f3f9a],
+        trail_length: 70.0,
+    },
+    BuiltInTheme {
+        name: "candy",
+        background: 0xf2ede4,
+        ages: &[0xf0483e, 0xe08a00, 0x18a999, 0x2b5bd7],
+        trails: &[0xdcd0bd],
+        trail_length: 20.0,
+    },
+    BuiltInTheme {
+        name: "slate",
+        background: 0x2f3b52,
+        ages: &[0xffd23f, 0xff8f4d, 0xff7080],
+        trails: &[0x46608c, 0x3a4a6c],
+        trail_length: 30.0,
+    },
+    BuiltInTheme {
         name: CLASSROOM,
         background: 0xfbfaf6,
         ages: &[0x1f2a44],
@@ -206,10 +265,32 @@ impl Theme {
     pub fn trail(&self, steps_dead: u8) -> Colour {
         let gone = f32::from(steps_dead) / self.trail_length;
         if gone < 1.0 {
-            self.background.towards(self.trails.at(gone), (1.0 - gone).powf(1.2))
+            self.background.towards(self.trails.at(gone), self.trail_strength(steps_dead))
         } else {
             self.background
         }
+    }
+
+    /// How much of a trail shows after so many steps, from 0 to 1.
+    pub fn trail_strength(&self, steps_dead: u8) -> f32 {
+        let gone = f32::from(steps_dead) / self.trail_length;
+        if gone < 1.0 { (1.0 - gone).powf(1.2) } else { 0.0 }
+    }
+
+    /// The theme's colours from dark to light, each at its own lightness, for a gradient map.
+    pub fn ramp(&self) -> Gradient {
+        let mut colours =
+            [self.background, self.ages.at(0.0), self.ages.at(0.5), self.ages.at(1.0), self.trails.at(0.0)];
+        colours.sort_by(|a, b| a.lab()[0].total_cmp(&b.lab()[0]));
+        let darkest = colours[0].lab()[0];
+        let span = (colours[colours.len() - 1].lab()[0] - darkest).max(1.0);
+        let mut stops: Vec<(f32, Colour)> = colours
+            .iter()
+            .map(|&colour| (((colour.lab()[0] - darkest) / span * 100.0).round() / 100.0, colour))
+            .collect();
+        // Colours of about one lightness would make a sudden step.
+        stops.dedup_by(|later, earlier| later.0 - earlier.0 < MIN_RAMP_STEP);
+        Gradient { stops }
     }
 
     /// The colour that stands for live cells as a whole.

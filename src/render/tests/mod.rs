@@ -21,6 +21,7 @@ macro_rules! on_both {
 mod cells;
 mod kernels;
 mod lattice;
+mod light;
 mod photos;
 mod references;
 mod stages;

@@ -1,6 +1,7 @@
 //! The bars around the picture.
 
 mod menus;
+mod paints;
 mod speed_readout;
 mod states;
 mod status;

@@ -9,7 +9,7 @@ use crate::ui::widgets::named;
 /// With no more states than this, all of their colours stand in the bar.
 const FEW_STATES: u16 = 7;
 /// A window that is narrower than this, in points, has room for only the chosen colour.
-const MIN_WIDTH_FOR_ALL: f32 = 1100.0;
+pub const MIN_WIDTH_FOR_ALL: f32 = 1100.0;
 
 /// What a state is called: a word under a rule of two states, and otherwise its number with its name.
 pub fn name(state: State, transition: &Transition) -> String {
@@ -19,6 +19,8 @@ pub fn name(state: State, transition: &Transition) -> String {
         _ => "Dying",
     };
     match transition.style().map(|style| style.names.get(&state)) {
+        _ if state > 0 && transition.coloured().is_some() => format!("Colour {state}"),
+        _ if transition.coloured().is_some() => usual.to_owned(),
         Some(Some(name)) => format!("{state}  {name}"),
         Some(None) => format!("State {state}"),
         None if transition.states() == 2 => usual.to_owned(),
@@ -63,7 +65,7 @@ pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: 
         .on_hover_text("The state to paint. A click with the pick tool takes a cell's.");
 }
 
-fn swatch(ui: &Ui, area: Rect, colour: Color32, is_chosen: bool) {
+pub fn swatch(ui: &Ui, area: Rect, colour: Color32, is_chosen: bool) {
     ui.painter().rect_filled(area.shrink(3.0), 3.0, colour);
     if is_chosen {
         ui.painter().rect_stroke(area, 5.0, (1.5, ui.visuals().strong_text_color()), StrokeKind::Inside);

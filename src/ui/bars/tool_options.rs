@@ -2,18 +2,24 @@
 
 use egui::{Button, Checkbox, Popup, Ui};
 
-use crate::document::View;
+use crate::document::{DocumentId, View};
 use crate::life::{Mirrors, Rule};
-use crate::render::{PhotoMode, Seeding};
+use crate::render::{Painting, PhotoMode, Seeding};
 use crate::ui::action::Action;
 use crate::ui::canvas::{PLACINGS, Toolbox};
 use crate::ui::numbers;
 use crate::ui::requests::Requests;
 use crate::ui::tool::{Tool, ToolFamily};
 use crate::ui::widgets::named;
+use crate::workspace::Command;
 
 /// Draws the switches that stand in the top bar for a photo, in place of the options of a tool.
-pub fn for_photo(ui: &mut Ui, PhotoMode { split, seeding }: &mut PhotoMode) {
+pub fn for_photo(
+    ui: &mut Ui,
+    PhotoMode { split, seeding }: &mut PhotoMode,
+    tab: DocumentId,
+    requests: &mut Requests,
+) {
     let compare = ui.add_enabled(seeding.is_none(), Button::selectable(split.is_some(), "Before and after"));
     if compare.on_hover_text("Shows the photo as it was, left of a line that you can drag").clicked() {
         *split = if split.is_some() { None } else { Some(0.5) };
@@ -21,6 +27,13 @@ pub fn for_photo(ui: &mut Ui, PhotoMode { split, seeding }: &mut PhotoMode) {
     let seed = ui.add(Button::selectable(seeding.is_some(), "Turn into cells"));
     if seed.on_hover_text("Makes a pattern of the photo's light and dark").clicked() {
         *seeding = if seeding.is_some() { None } else { Some(Seeding::default()) };
+    }
+    if ui.button("Come alive").on_hover_text("Opens the photo as living cells in its own colours").clicked() {
+        requests.command(Command::Seed(
+            tab,
+            Seeding { painting: Some(Painting::default()), ..Seeding::default() },
+        ));
+        *seeding = None;
     }
 }
 
@@ -50,7 +63,9 @@ pub fn for_cells(
         return;
     }
     ui.separator();
-    if rule.transition.states() > 2 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
+    if let Some(base) = rule.transition.base_for_colours().filter(|_| toolbox.tool != Tool::Eraser) {
+        super::paints::show(ui, toolbox, rule, base, &view.look.theme, requests);
+    } else if rule.transition.states() > 2 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
         super::states::palette(ui, &mut toolbox.state, &rule.transition, &view.look.theme);
     }
     symmetry_menu(ui, toolbox, view, rule);

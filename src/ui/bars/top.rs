@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, status: &Status, menus: &Menus<'_>, canvas: &mut Canvas
             let (toolbox, view) = canvas.options_mut();
             match status.cells() {
                 Some(cells) => tool_options::for_cells(ui, toolbox, holds_piece, view, &cells.rule, requests),
-                None => tool_options::for_photo(ui, &mut view.photo_mode),
+                None => tool_options::for_photo(ui, &mut view.photo_mode, status.active().tab.id, requests),
             }
             focus::keep_in_view(ui);
         });

@@ -47,6 +47,12 @@ impl Editor {
 
     /// Goes back to painting live cells if the rule lacks the chosen state.
     pub fn follow_rule(&mut self, rule: &Rule) {
+        self.toolbox.has_paints = rule.transition.coloured().is_some();
+        if let Some(state) =
+            self.toolbox.awaited_state.take_if(|state| u16::from(*state) < rule.transition.states())
+        {
+            self.toolbox.state = state;
+        }
         if u16::from(self.toolbox.state) >= rule.transition.states() {
             self.toolbox.state = LIVE;
         }

@@ -293,6 +293,7 @@ impl Canvas {
         let view = &mut self.panes.active_mut().view;
         match event {
             E::Palette(place, palette) => settings_at::<Matching>(view, place).set_palette(palette),
+            E::Cube(place, lut) => *settings_at(view, place) = lut,
             E::Kernel(place, file) => *settings_at(view, place) = Kernel { file, ..Kernel::default() },
             E::Picked(clip) => self.editor.picked(clip, &status.active().rule(), view, requests),
             E::CameraMoved(tab, camera) if let Some(pane) = self.panes.find_mut(tab) => {

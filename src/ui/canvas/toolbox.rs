@@ -2,15 +2,14 @@
 
 use std::cell::OnceCell;
 
-use egui::{Color32, Context, TextureHandle};
+use egui::{Context, TextureHandle};
 
 use crate::config::{Settings, SettingsChange};
 use crate::document::{Operation, Placing};
 use crate::life::{Clip, LIVE, Mirrors, Pattern, Point, Rect, State, Symmetry, Turn};
 use crate::picture::Viewport;
-use crate::render::{Theme, state_colour};
 use crate::ui::requests::Requests;
-use crate::ui::thumbnail::coloured_thumbnail;
+use crate::ui::thumbnail::state_thumbnail;
 use crate::ui::tool::Tool;
 
 /// Each way to put cells down, with its name and its tooltip.
@@ -37,12 +36,7 @@ impl Ghost {
     }
 
     pub fn texture(&self, context: &Context) -> &TextureHandle {
-        let colour = |state: State| {
-            let own = self.clip.origin().and_then(|rule| state_colour(&Theme::default(), rule, state));
-            let [red, green, blue] = own.map_or([255; 3], |colour| colour.0);
-            Color32::from_rgb(red, green, blue)
-        };
-        self.texture.get_or_init(|| coloured_thumbnail(context, &self.clip, 2048, colour))
+        self.texture.get_or_init(|| state_thumbnail(context, &self.clip, self.clip.origin(), 2048))
     }
 
     /// Whether its texture has the colours of states. Otherwise it is white.
@@ -60,6 +54,10 @@ pub struct Toolbox {
     pub is_filled: bool,
     /// The state that painting leaves. The rule of the active tab must have it.
     pub state: State,
+    /// A colour that has been picked, and is painted once the rule has been given it.
+    pub awaited_state: Option<State>,
+    /// Whether the rule has colours, so that a plain stamp takes the chosen one.
+    pub has_paints: bool,
     pub symmetry: Symmetry,
     pub placing: Placing,
     /// The generations by which the preview looks ahead of what is in the hand.
@@ -82,6 +80,8 @@ impl Default for Toolbox {
             tool: Tool::default(),
             is_filled: false,
             state: LIVE,
+            awaited_state: None,
+            has_paints: false,
             symmetry: Symmetry::default(),
             placing: Placing::default(),
             preview: USUAL_PREVIEW_GENERATIONS,
@@ -178,6 +178,14 @@ impl Toolbox {
         let ghost = self.ghost()?;
         let area = self.ghost_area(ghost, cell);
         let cells = self.symmetry.complete(ghost.clip.cells_from(area.corner()));
+        if self.has_paints && !ghost.has_colours() {
+            return Some(Operation::Place {
+                cells: cells.in_state(self.state),
+                area,
+                placing: self.placing,
+                origin: None,
+            });
+        }
         Some(Operation::Place { cells, area, placing: self.placing, origin: ghost.clip.origin().cloned() })
     }
 

@@ -6,9 +6,9 @@ use super::colour::ColourPicker;
 use super::controls::{built_in, described, fold_button, heading};
 use super::settings::control;
 use crate::life::Transition;
-use crate::picture::Colour;
+use crate::picture::{Colour, Palette};
 use crate::render::stack::HasSettings;
-use crate::render::{Look, Theme, Tracks};
+use crate::render::{Look, Theme, Tracks, paint_colour, paints_of_palette};
 use crate::ui::motion::{MotionClock, Mover};
 
 /// The colours and the shape of cells, with their finer settings folded away.
@@ -34,6 +34,9 @@ impl CellsSection {
         });
         built_in(ui, "Colours", "Ready-made colours for cells", &mut look.theme, Theme::built_in(), stripes);
 
+        if transition.coloured().is_some() {
+            paints(ui, &mut look.theme, transition);
+        }
         let is_open = self.is_open;
         let has_marks = look.theme.marks;
         let has_icons = transition.style().is_some_and(|style| !style.icons.is_empty());
@@ -56,6 +59,21 @@ impl CellsSection {
             controls(ui, look, mover, picker, |key| key == "grid_lines");
         }
     }
+}
+
+/// Draws the list of palettes that can colour the cells of a rule in colours.
+fn paints(ui: &mut Ui, theme: &mut Theme, transition: &Transition) {
+    let photo_paints = transition.own_paints().len();
+    let plain = Theme { states: Vec::new(), ..theme.clone() };
+    let palettes = Palette::built_in()
+        .map(|(name, palette)| (name, paints_of_palette(&palette, plain.background, photo_paints)));
+    let first = (if photo_paints > 0 { "original" } else { "automatic" }, Vec::new());
+    let stripes = |paints: &Vec<Colour>| {
+        let painted = Theme { states: paints.clone(), ..plain.clone() };
+        (1..transition.states()).map(|state| paint_colour(&painted, transition, state as u8)).collect()
+    };
+    let all = [first].into_iter().chain(palettes.filter(|(_, paints)| paints.len() > 1));
+    built_in(ui, "Paints", "The colours that cells are painted in", &mut theme.states, all, stripes);
 }
 
 /// The colours that stand for a theme in the list: its background, its trail if it has one, and three ages.

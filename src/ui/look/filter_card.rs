@@ -3,12 +3,13 @@
 use egui::{Align2, Button, Color32, FontId, Frame, Popup, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::card_inputs::CardInputs;
-use super::controls::{described, fold_button, quiet_button};
-use super::{kernel, palette, settings};
-use crate::render::Stage;
+use super::controls::{built_in, described, fold_button, quiet_button};
+use super::{kernel, lut, palette, settings};
+use crate::picture::Gradient;
 use crate::render::stack::{Subject, starting_filter};
 use crate::render::stages::Filter;
 use crate::render::stages::kernel::Kernel;
+use crate::render::{Stage, Theme};
 use crate::ui::motion::Mover;
 use crate::ui::{icons, widgets};
 
@@ -133,6 +134,7 @@ impl FilterCard {
         if ui.button("Reset settings").clicked() {
             let filter = match &stage.filter {
                 Filter::Kernel(kernel) => Kernel { file: kernel.file.clone(), ..Kernel::default() }.into(),
+                Filter::Lut(lut) => lut.clone().into(),
                 filter => starting_filter(filter, subject),
             };
             *stage = Stage { on: stage.on, ..Stage::new(filter) };
@@ -153,6 +155,14 @@ impl FilterCard {
             if settings.file != old_file {
                 mover.tracks.retain(|key, _| key == "mix");
             }
+        }
+        if let Filter::Lut(settings) = &stage.filter {
+            lut::editor(ui, settings, self.index, inputs.requests);
+        }
+        if let Filter::GradientMap(map) = &mut stage.filter {
+            let ramps = Theme::built_in().map(|(name, theme)| (name, theme.ramp()));
+            let stripes = |ramp: &Gradient| (0..=7).map(|step| ramp.at(step as f32 / 7.0)).collect();
+            built_in(ui, "Theme", "Takes the colours of a theme", &mut map.colours, ramps, stripes);
         }
         let keys: Vec<&str> = stage.settings().iter().map(|setting| setting.key).collect();
         control(ui, stage, keys[0], mover, inputs);

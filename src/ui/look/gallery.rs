@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Color32, ColorImage, FontId, Popup, Response, Role, Sense, Stroke, StrokeKind, TextureHandle,
+    Color32, ColorImage, FontId, Popup, Response, RichText, Role, Sense, Stroke, StrokeKind, TextureHandle,
     TextureOptions, Ui, Vec2, WidgetInfo, vec2,
 };
 
@@ -125,10 +125,17 @@ impl Gallery {
             self.row_start = self.row_start.min(offered.len().saturating_sub(COLUMNS));
             shown = &offered[self.row_start..offered.len().min(self.row_start + COLUMNS)];
         }
+        let first_of_rest =
+            subject.built_in_places().get(subject.leading_looks().len()).map(|place| self.own_count + place);
         let mut clicked = None;
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(GAP);
             for &index in shown {
+                if self.is_unfolded && Some(index) == first_of_rest {
+                    ui.end_row();
+                    ui.label(RichText::new("MORE").small().weak().extra_letter_spacing(0.8));
+                    ui.end_row();
+                }
                 let is_current = subject.draws_alike(&self.looks[index], current);
                 let tile = self.tile(ui, index, vec2(width, height), subject, is_current);
                 if self.scrolls_to_chosen && self.chosen == Some(index) {

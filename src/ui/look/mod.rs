@@ -10,6 +10,7 @@ mod filter_list;
 mod gallery;
 mod gradient;
 mod kernel;
+mod lut;
 mod palette;
 mod panel;
 mod settings;

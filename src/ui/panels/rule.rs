@@ -8,9 +8,9 @@ use super::arrangements::ArrangementSwitches;
 use super::edges::EdgeFields;
 use super::rule_list::{RuleList, RuleListEntry};
 use crate::document::Operation;
-use crate::formats::rule_file::RuleSearch;
+use crate::formats::rule_file::{RuleSearch, coloured_rule};
 use crate::life::explore::{self, Family};
-use crate::life::{MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleName, Topology, Transition};
+use crate::life::{Coloured, MOST_STATES, Near, Neighbourhood, Preset, Rule, RuleName, Topology, Transition};
 use crate::ui::notices::sentence;
 use crate::ui::requests::Requests;
 use crate::ui::widgets::{named, section};
@@ -90,14 +90,15 @@ impl RulePanel {
                 soup_preset = Some(preset);
             }
         }
-        // The boxes edit the rule without its marks, which are then put back.
+        // The boxes edit the rule without its marks or colours, which are then put back.
         let marks = rule.transition.marks();
         if let Ok(unmarked) = rule.transition.with_marks(None)
             && let Some(&near) = unmarked.near().filter(|near| near.halves().is_none())
-            && let Some(edited) = self.near_fields(ui, near, marks.is_none())
+            && let Some(edited) = self.near_fields(ui, near, unmarked == rule.transition)
         {
             let marked = edited.and_then(|near| Transition::Near(near).with_marks(marks));
-            wanted = Some(marked.and_then(on_this_grid));
+            let coloured = marked.and_then(|edited| with_colours_of(&rule.transition, edited));
+            wanted = Some(coloured.and_then(on_this_grid));
         }
         section(ui, "Edges");
         if let Some(topology) = self.edges.show(ui, rule.topology) {
@@ -180,6 +181,13 @@ impl RulePanel {
         }
         wanted
     }
+}
+
+/// Gives the edited rule the colours of the old one, if that has any.
+fn with_colours_of(old: &Transition, edited: Transition) -> Result<Transition, String> {
+    let Some(coloured) = old.coloured() else { return Ok(edited) };
+    let base = edited.life_like().ok_or("colours follow only Life-like rules, such as B36/S23")?;
+    Ok(coloured_rule(Coloured::new(base, coloured.colours()), &old.own_paints()))
 }
 
 /// Puts a transition on a grid. The error says why the two do not go together.

@@ -112,7 +112,10 @@ fn a_photo_becomes_cells_by_its_lightness() {
         Driver::showing(vec![Document::of_photo(Photo::from(Image { size: [64, 32], pixels }), None)]);
     let photo = user.id();
     let mut quarters = |dither: Dither, threshold: f32, is_inverted: bool| {
-        user.finish(Command::Seed(photo, Seeding { cells_across: 32, threshold, dither, is_inverted }));
+        user.finish(Command::Seed(
+            photo,
+            Seeding { cells_across: 32, threshold, dither, is_inverted, painting: None },
+        ));
         [0, 1, 2, 3].map(|n| user.cells().clipped(Rect::new(8 * n - 16, -8, 8, 16)).stats().population.0)
     };
     assert_eq!(quarters(Dither::None, 60.0, false), [0, 128, 0, 0]);

@@ -140,6 +140,7 @@ impl Workspace {
                 self.events.push(Event::done(format!("Saved {}", path.display())));
             }
             Command::OpenPalette(stage, path) => self.opener().open_palette(Some(stage), &path)?,
+            Command::OpenCube(stage, path) => self.opener().open_cube(Some(stage), &path)?,
             Command::OpenKernel(stage, path) => {
                 let file = self.opener().open_kernel(Some(stage), &path)?;
                 self.kernels.allow(&file);

@@ -79,6 +79,23 @@ vectorised! {
     }
 }
 
+vectorised! {
+    /// As `add_loaded`, for the first channel alone.
+    pub fn add_first_channel(picture: &HostPicture<'_>, x: isize, y: isize, weight: f32, sums: &mut Floats) {
+        match picture.pixels {
+            Pixels::Bytes(pixels) => add_first(&texels::<1>(pixels, picture.size, x, y), weight, sums),
+            Pixels::Halves(pixels) => add_first(&texels::<2>(bytemuck::cast_slice(pixels), picture.size, x, y), weight, sums),
+        }
+    }
+}
+
+#[inline(always)]
+fn add_first(texels: &[Words], weight: f32, sums: &mut Floats) {
+    for n in 0..BATCH {
+        sums[n] += weight * channel_in(texels, n, 0);
+    }
+}
+
 /// A batch of stored pixels of `WORDS` words each, with a plane for each word.
 #[inline(always)]
 fn texels<const WORDS: usize>(words: &[Rgba], size: Size, x: isize, y: isize) -> [Words; WORDS] {

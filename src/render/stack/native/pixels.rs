@@ -48,6 +48,12 @@ pub fn planes_at<const N: usize, const STRIDE: usize>(words: &[Rgba], places: &W
     split(&groups)
 }
 
+/// Reads `N` numbers from each place in a table of colours, into a plane for each number.
+#[inline(always)]
+pub fn channel_planes_at<const N: usize>(colours: &[f32], places: &Words) -> [Floats; N] {
+    planes_at::<N, 3>(bytemuck::cast_slice(colours), places).map(bytemuck::cast)
+}
+
 /// A pixel as one word, with red in the low byte.
 #[inline(always)]
 pub fn word(pixel: Rgba) -> u32 {

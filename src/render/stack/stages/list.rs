@@ -1,6 +1,9 @@
 //! The list of the kinds of stage.
 
-use super::{blur, feedback, glow, kernel, palette, pixel_size, scan_lines, sharpen, tone, vignette, warp};
+use super::{
+    blur, feedback, glow, gradient_map, grain, kernel, lut, palette, pixel_size, relief, scan_lines, sharpen,
+    tone, vignette, warp,
+};
 use crate::render::stack::effect::Effect;
 
 /// The settings of one kind of stage, so that a look can be searched for stages by their type.
@@ -58,6 +61,7 @@ macro_rules! stages {
 
 // The stages are listed in the order in which they suit each other. `Look::add` places a new stage by it.
 stages! {
+    relief::Relief,
     glow::Glow,
     feedback::Feedback,
     warp::Warp,
@@ -67,6 +71,9 @@ stages! {
     vignette::Vignette,
     pixel_size::PixelSize,
     tone::Tone,
+    gradient_map::GradientMap,
+    lut::Lut,
+    grain::Grain,
     palette::Matching,
     scan_lines::ScanLines,
 }

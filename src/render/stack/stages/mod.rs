@@ -3,9 +3,13 @@
 pub mod blur;
 pub mod feedback;
 pub mod glow;
+pub mod gradient_map;
+pub mod grain;
 pub mod kernel;
+pub mod lut;
 pub mod palette;
 pub mod pixel_size;
+pub mod relief;
 pub mod scan_lines;
 pub mod sharpen;
 pub mod tone;

@@ -19,7 +19,8 @@ static KIND: StageKind = StageKind {
     name: "blur",
     title: "Blur",
     about: "Softens the picture. With a low mix, it is a haze",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/blur.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/blur.cl"),
 };
 
 impl Effect for Blur {

@@ -25,7 +25,8 @@ static KIND: StageKind = StageKind {
     name: "feedback",
     title: "Feedback",
     about: "The last picture, moved and faded, behind the new one",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/feedback.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/feedback.cl"),
 };
 
 impl Effect for Feedback {

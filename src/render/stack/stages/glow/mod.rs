@@ -24,7 +24,8 @@ static KIND: StageKind = StageKind {
     name: "glow",
     title: "Glow",
     about: "Live cells light their surroundings",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/glow.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/glow.cl"),
 };
 
 impl Effect for Glow {

@@ -33,7 +33,8 @@ static KIND: StageKind = StageKind {
     name: "kernel",
     title: "Your kernel",
     about: "A function of your own, in OpenCL C",
-    operation: None,
+    operations: &[],
+    source: "",
 };
 
 impl Effect for Kernel {

@@ -36,7 +36,8 @@ static KIND: StageKind = StageKind {
     name: "palette",
     title: "Palette",
     about: "Keeps the picture to a few colours",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/palette.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/palette.cl"),
 };
 
 impl Matching {

@@ -15,7 +15,8 @@ static KIND: StageKind = StageKind {
     name: "pixel_size",
     title: "Pixel size",
     about: "Large pixels, for pixel art. Put a palette after it",
-    operation: None,
+    operations: &[],
+    source: "",
 };
 
 impl PixelSize {

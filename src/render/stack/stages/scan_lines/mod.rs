@@ -22,7 +22,8 @@ static KIND: StageKind = StageKind {
     name: "scan_lines",
     title: "Scan lines",
     about: "The lines of an old screen",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/scan_lines.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/scan_lines.cl"),
 };
 
 impl Effect for ScanLines {

@@ -21,7 +21,8 @@ static KIND: StageKind = StageKind {
     name: "sharpen",
     title: "Sharpen",
     about: "Brings out edges and fine detail",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/sharpen.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/sharpen.cl"),
 };
 
 impl Effect for Sharpen {

@@ -26,7 +26,8 @@ static KIND: StageKind = StageKind {
     name: "tone",
     title: "Lab tone",
     about: "Changes lightness and colour separately",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/tone.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/tone.cl"),
 };
 
 impl Effect for Tone {

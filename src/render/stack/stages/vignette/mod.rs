@@ -24,7 +24,8 @@ static KIND: StageKind = StageKind {
     name: "vignette",
     title: "Vignette",
     about: "Darkens the corners",
-    operation: Some((&OPERATION, include_str!("../../../../../kernels/vignette.cl"))),
+    operations: &[&OPERATION],
+    source: include_str!("../../../../../kernels/vignette.cl"),
 };
 
 impl Effect for Vignette {

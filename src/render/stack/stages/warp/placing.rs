@@ -118,19 +118,23 @@ pub(super) fn of_picture(
             bend(&mut mapping, source, density);
         }
     }
-    if let Some(photo) = photo
-        && warp.active_shape() == Some(Shape::Globe)
-    {
+    let Some((photo, shape)) = photo.zip(warp.active_shape()) else { return mapping };
+    if shape == Shape::Globe {
         let width = photo.size[0] as usize;
         let top_row = &photo.pixels[..width];
         let bottom_row = &photo.pixels[photo.pixels.len() - width..];
         mapping.caps = [mean(top_row), mean(bottom_row)];
-        if has_seam(photo) {
-            // The far side is the near one in a mirror.
-            mapping.borders[0] = Border::Mirror;
-            mapping.gain[0] *= 2.0;
-            mapping.offset[0] = 2.0 * (mapping.offset[0] + 0.5) - source[0] as f32 / 2.0 - 0.5;
-        }
+    }
+    let joined_axes = match shape {
+        Shape::Torus | Shape::Tunnel => 2,
+        Shape::Globe | Shape::LittlePlanet => 1,
+        _ => 0,
+    };
+    for axis in (0..joined_axes).filter(|&axis| has_seam(photo, axis)) {
+        // The far side is the near one in a mirror.
+        mapping.borders[axis] = Border::Mirror;
+        mapping.gain[axis] *= 2.0;
+        mapping.offset[axis] = 2.0 * (mapping.offset[axis] + 0.5) - source[axis] as f32 / 2.0 - 0.5;
     }
     mapping
 }
@@ -144,15 +148,19 @@ fn mean(pixels: &[Rgba]) -> [f32; 4] {
     })
 }
 
-/// Whether a photo's right edge fails to run on into its left. That of a map or a panorama does run on.
-fn has_seam(photo: &Image) -> bool {
-    let last = photo.size[0] as usize - 1;
+/// Whether a photo's last edge along an axis fails to run on into its first. That of a map or a panorama does run on.
+fn has_seam(photo: &Image, axis: usize) -> bool {
+    let strides = [1, photo.size[0] as usize];
+    let last = photo.size[axis] as usize - 1;
+    let edge_length = photo.size[1 - axis] as usize;
+    let pixel = |line: usize, along: usize| photo.pixels[line * strides[axis] + along * strides[1 - axis]];
     let difference = |from: usize, to: usize| -> u64 {
-        let rows = photo.pixels.chunks(last + 1);
-        rows.flat_map(|row| (0..4).map(move |n| u64::from(row[from][n].abs_diff(row[to][n])))).sum()
+        let channels =
+            (0..edge_length).flat_map(|along| pixel(from, along).into_iter().zip(pixel(to, along)));
+        channels.map(|(first, second)| u64::from(first.abs_diff(second))).sum()
     };
     let across_edges = difference(last, 0);
     let inside_edges = difference(0, last.min(1)) + difference(last.saturating_sub(1), last);
-    let slack = 4 * u64::from(photo.size[1]);
+    let slack = 4 * edge_length as u64;
     across_edges > inside_edges + slack
 }

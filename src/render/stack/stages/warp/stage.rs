@@ -12,7 +12,8 @@ static KIND: StageKind = StageKind {
     name: "warp",
     title: "Warp",
     about: "Bends the picture, or wraps it around a shape",
-    operation: None,
+    operations: &[],
+    source: "",
 };
 
 impl Effect for Warp {
