@@ -204,6 +204,10 @@ impl SettingsStore {
         self.load("look.toml", media::load_look)
     }
 
+    pub fn has_look(&self) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.join("look.toml").exists())
+    }
+
     /// Makes a change to what the file holds now, while no other window can.
     pub fn change(&mut self, change: SettingsChange) {
         let mut lock = None;

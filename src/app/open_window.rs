@@ -20,7 +20,7 @@ use crate::formats::rule_file::user_rule_folder;
 use crate::gl::GlWindow;
 use crate::media::{GalleryChange, SavedLooks};
 use crate::present::PathChoice;
-use crate::render::stack::with_usual_stages;
+use crate::render::stack::{opening_look, with_usual_stages};
 use crate::ui::{self, Interface, Machine, Purpose, WindowRequest};
 use crate::workspace::{Command, Event, Opening, PROJECTOR_PANE, Reply, Worker, Workspace};
 
@@ -107,7 +107,9 @@ impl OpenWindow {
             ..
         } = launch;
         let look = look.map(with_usual_stages);
-        let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(store.look()));
+        let shows_opening_look = documents.is_empty() && !store.has_look();
+        let own_look = if shows_opening_look { opening_look() } else { store.look() };
+        let usual_look = look.clone().unwrap_or_else(|| with_usual_stages(own_look));
         for document in documents.iter_mut().chain([&mut placeholder]) {
             document.start_with_look(usual_look.clone());
             warnings.extend(document.follow_viewer_script());

@@ -36,7 +36,7 @@ pub use choice::{AnyChoice, Border, CellShape, Choice, Dither, Metric, Sampling,
 pub use look::{CellStyle, Look, LookKeyframe, Stage};
 pub use look_keyframe::LookBlend;
 pub use movement::{CAMERA_KEYS, Easing, Movement, Timecode, Tracks, Wave, within};
-pub use presets::built_in_looks;
+pub use presets::{built_in_looks, opening_look};
 pub use setting::{Constant, HasSettings, Scale, Setting, Value};
 pub use subject::{Subject, is_usual_filter, starting_filter, with_usual_stages};
 pub use surprise::surprise;

@@ -26,6 +26,11 @@ pub fn built_in_looks() -> impl Iterator<Item = (&'static str, Look)> {
     LOOKS.iter().cloned()
 }
 
+/// The look of the opening scene, until the user has chosen one.
+pub fn opening_look() -> Look {
+    built_in_looks().find(|(name, _)| *name == "enamel").map(|(_, look)| look).unwrap_or_default()
+}
+
 /// Themes and glow leave a photo alone, so most looks add something for it.
 fn looks() -> Vec<(&'static str, Look)> {
     use CellShape::{Blob, Dot, Liquid, Rounded, Square};
