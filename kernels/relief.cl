@@ -50,7 +50,7 @@ INLINE float4 relief_shade(float4 colour, OPERATION) {
     shade += bands * sin(BAND_FREQUENCY * dot(normal.xy, light.xy));
     shade *= 1 - shadow * surface.z * (1 - RAISED_SHELTER * raised);
     float flatness = normal.z * normal.z * normal.z * normal.z;
-    float3 lit = mix(colour.xyz, background, clearness * flatness) * fmax(shade, 0);
+    float3 lit = within(mix(colour.xyz, background, clearness * flatness) * shade, 0.0f, 255.0f);
 
     float highlight = highlight_of(fmax(dot(normal, halfway), 0), sharpness) - highlight_of(halfway.z, sharpness);
     float3 glint = mix((float3)(255), fmin(colour.xyz + METAL_GLINT, 255.0f), tint);

@@ -12,8 +12,11 @@ use crate::document::{Content, Document, DocumentId, Opened, is_project};
 use crate::formats::{self, NoPattern, SeveralPatterns};
 use crate::life::{Soup, SoupSymmetry};
 use crate::media;
-use crate::render::Seeding;
+use crate::render::stack::{opening_look, with_usual_stages};
+use crate::render::{Look, Seeding};
 use crate::script::is_script;
+
+const PHOTO_TRAIL_STEPS: f32 = 200.0;
 
 /// Borrows the parts of a workspace that opening needs, for the length of one command.
 pub struct Opener<'a> {
@@ -149,8 +152,16 @@ impl<'a> Opener<'a> {
 
     pub fn seed(&mut self, id: DocumentId, seeding: Seeding) -> Result<()> {
         let photo = self.tabs.get(id)?.photo().context("this tab holds no photo")?;
-        let cells = photo.seed(seeding, &self.tabs.get(id)?.view().look, self.tabs.last_rule())?;
+        let look = self.tabs.get(id)?.view().look.clone();
+        let cells = photo.seed(seeding, &look, self.tabs.last_rule())?;
         self.open(Document::of_snapshot(cells).into())?;
+        if seeding.painting.is_some() {
+            // The filters are in the cells' colours already. Long trails keep the picture in sight while its cells thin out.
+            let mut bare = Look::default();
+            bare.theme.trail_length = PHOTO_TRAIL_STEPS;
+            let opened = self.tabs.active_id();
+            self.tabs.get_mut(opened)?.start_with_look(with_usual_stages(bare));
+        }
         self.events.push(Event::done("Press Enter to run, or Space to step"));
         Ok(())
     }
@@ -200,6 +211,13 @@ impl<'a> Opener<'a> {
     /// Gives a new document the look and the speed of the active tab, and makes its universe.
     fn prepare(&mut self, mut document: Document) -> Result<Document> {
         document.style_like(self.tabs.active().view());
+        // Nobody has chosen the opening look, so it must not change a photo.
+        if document.photo().is_some()
+            && document.view().look.draws_like(&opening_look())
+            && !document.is_project()
+        {
+            document.start_with_look(with_usual_stages(Look::default()));
+        }
         self.budget.configure_and_wake(&mut document, self.tabs)?;
         Ok(document)
     }

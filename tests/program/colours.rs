@@ -172,3 +172,30 @@ fn a_heic_that_is_cut_short_is_refused() {
         assert!(output.status.code() == Some(1) && complaint.contains("damaged"), "{length}: {complaint}");
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_colour_table_agrees_with_ffmpeg() {
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let entries: String =
+        (0..729).map(|_| format!("{} {} {}\n", random.f32(), random.f32(), random.f32())).collect();
+    home.write("a.cube", &format!("LUT_3D_SIZE 9\n{entries}"));
+    image::RgbImage::from_fn(90, 60, |_, _| [(); 3].map(|()| random.u8(..)).into())
+        .save(home.path("a.png"))
+        .unwrap();
+    home.output("filter a.png --set lut.file=a.cube -o ours.png");
+    let arguments = "-v error -i a.png -vf lut3d=a.cube:interp=tetrahedral theirs.png";
+    assert!(
+        std::process::Command::new("ffmpeg")
+            .args(arguments.split(' '))
+            .current_dir(home.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let [ours, theirs] =
+        ["ours.png", "theirs.png"].map(|name| image::open(home.path(name)).unwrap().into_rgb8());
+    // ffmpeg rounds down.
+    assert!(ours.iter().zip(theirs.iter()).all(|(ours, theirs)| ours.abs_diff(*theirs) <= 1));
+}

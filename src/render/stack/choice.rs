@@ -230,7 +230,7 @@ mod tests {
     #[test]
     fn flags_and_look_files_keep_their_spelling() {
         assert_eq!(names::<Metric>(), "lab rgb lightness");
-        assert_eq!(names::<CellShape>(), "square rounded dot blob");
+        assert_eq!(names::<CellShape>(), "square rounded dot blob liquid");
         assert_eq!(names::<Dither>(), "none bayer blue-noise floyd-steinberg");
         assert_eq!(names::<Sampling>(), "nearest bilinear bicubic");
         assert_eq!(names::<Border>(), "transparent clamp wrap mirror");

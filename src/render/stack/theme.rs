@@ -170,7 +170,7 @@ const BUILT_IN: [BuiltInTheme; 23] = [
     BuiltInTheme {
         name: "mint",
         background: 0xdfeee9,
-        ages: &[0x17a8bf, 0x2a8fe0, 0x6a5ae0],
+        ages: &[0x0a93b0, 0x2580d6, 0x6a5ae0],
         trails: &[0xa8dcd3, 0xbfe3dd],
         trail_length: 30.0,
     },

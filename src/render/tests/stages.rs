@@ -185,7 +185,7 @@ fn a_mix_lies_between_the_picture_before_and_the_stage_s(pipeline: &mut RenderPi
             pipeline.forget();
             draw(pipeline, &look, &life_lens(&look, view), &[[0, 0], [4, 2], [-7, -4]], false)
         });
-        // The sheet of a turned view is not on the output's own pixels, and a tone's result may lie past white.
+        // The sheet of a turned view is not on the output's own pixels, and the result of a tone or a grain may lie past white.
         let strays = pixel_places(view.size).filter(|&place| {
             let wanted = [0, 1, 2, 3].map(|n| {
                 (0.75 * f32::from(pixel_at(&none, place)[n]) + 0.25 * f32::from(pixel_at(&all, place)[n]))
@@ -193,7 +193,7 @@ fn a_mix_lies_between_the_picture_before_and_the_stage_s(pipeline: &mut RenderPi
             });
             difference(pixel_at(&some, place), wanted) > 2
         });
-        let allowed_strays = if matches!(filter.name(), "warp" | "tone") { 200 } else { 0 };
+        let allowed_strays = if matches!(filter.name(), "warp" | "tone" | "grain") { 200 } else { 0 };
         assert!(strays.count() <= allowed_strays, "{filter:?}");
     }
 }
@@ -267,8 +267,9 @@ fn every_filter_plainly_changes_the_picture_as_the_panel_starts_it() {
     };
     let plain = unlined_look(|_| {});
     let unfiltered = picture(&plain);
-    // A kernel needs a device, and has tests of its own.
-    for filter in Filter::all().iter().filter(|filter| !matches!(filter, Filter::Kernel(_))) {
+    // A kernel needs a device and a colour table a file, and both have tests of their own.
+    for filter in Filter::all().iter().filter(|filter| !matches!(filter, Filter::Kernel(_) | Filter::Lut(_)))
+    {
         let filtered = picture(&plain.clone().with(starting_filter(filter, Subject::Cells)));
         let changed_pixels = count_differing(&unfiltered, &filtered, 12);
         assert!(changed_pixels > 300, "{}: {changed_pixels}", filter.name());

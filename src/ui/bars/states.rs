@@ -67,6 +67,13 @@ pub fn palette(ui: &mut Ui, chosen: &mut State, transition: &Transition, theme: 
 
 pub fn swatch(ui: &Ui, area: Rect, colour: Color32, is_chosen: bool) {
     ui.painter().rect_filled(area.shrink(3.0), 3.0, colour);
+    // A dark colour would not show on the bar without this.
+    ui.painter().rect_stroke(
+        area.shrink(3.0),
+        3.0,
+        (1.0, Color32::from_gray(128).gamma_multiply(0.5)),
+        StrokeKind::Inside,
+    );
     if is_chosen {
         ui.painter().rect_stroke(area, 5.0, (1.5, ui.visuals().strong_text_color()), StrokeKind::Inside);
     }

@@ -12,7 +12,7 @@ use crate::ui::requests::{Request, Requests};
 use crate::ui::{icons, widgets};
 
 const WIDTH: f32 = 318.0;
-const RULES: &str = "Each square is a cell, alive or empty, with eight neighbours. A live cell lives on if two or \
+const RULES: &str = "Each cell of a grid is alive or empty, and has eight neighbours. A live cell lives on if two or \
                      three of them are alive. An empty cell is born if exactly three are.";
 
 /// The card with the rules, the key to the colours, and the way into the lesson. It is open at every launch until the

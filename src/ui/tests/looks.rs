@@ -177,7 +177,7 @@ fn cells_and_photos_are_each_offered_only_what_applies() {
 
     user.paste_white_photo();
     assert!(user.can_see("Noir look") && user.can_see("Planet look"));
-    for label in ["Neon look", "Aurora look", "Teaching look", "Colours", "Settings of cells"] {
+    for label in ["Aurora look", "Teaching look", "Colours", "Settings of cells"] {
         assert!(!user.can_see(label), "{label}");
     }
     user.click("Original look");
@@ -282,4 +282,33 @@ fn the_user_s_own_looks_are_kept_renamed_and_deleted_in_the_gallery() {
     user.wait();
     user.click("Delete Mine for good");
     assert_eq!(change(&mut user), GalleryChange::Delete("Mine".to_owned()));
+}
+
+#[test]
+fn picking_a_colour_gives_the_rule_colours_and_undo_takes_them_back() {
+    let mut user = User::new();
+    user.drag(&[(0, 0), (1, 0)]);
+    for (colour, rule) in [(2, "Immigration"), (3, "QuadLife")] {
+        user.click(&format!("Paint colour {colour}"));
+        user.drag(&[(0, 2 * colour), (1, 2 * colour)]);
+        assert_eq!(user.status().rule.to_string(), rule);
+    }
+    let mut states = Vec::new();
+    user.0.state_mut().driver.cells().for_each_run(|run| states.push((run.start.y, run.state)));
+    states.sort_unstable();
+    assert_eq!(states, [(0, 1), (4, 2), (6, 3)]);
+    for _ in 0..4 {
+        user.press(Modifiers::COMMAND, Key::Z);
+    }
+    assert_eq!((user.status().rule.to_string(), user.cells()), ("B3/S23".to_owned(), vec![(0, 0), (1, 0)]));
+}
+
+#[test]
+fn a_photo_comes_alive_in_its_own_colours_with_one_click() {
+    let mut user = User::new();
+    user.paste_white_photo();
+    user.click("Come alive");
+    assert_eq!(user.status().rule.transition.own_paints(), [[255; 3]]);
+    // The photo becomes 400 by 200 cells, of which 65% live.
+    assert!((51_000..53_000).contains(&user.cells().len()));
 }

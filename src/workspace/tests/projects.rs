@@ -16,6 +16,13 @@ use crate::render::stages::warp::{Remap, Warp};
 
 const FIXTURE: &str = "tests/fixtures/project-1.lifelens";
 
+/// Blobs in the colours of fire, with a glow, a vignette and a tone.
+fn look_of_the_piece() -> Look {
+    let mut look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}", "cells.shape=blob"]);
+    look.stages.retain(|stage| stage.filter.name() != "gradient_map");
+    look
+}
+
 /// Something of every kind that a project of cells can hold.
 fn make_a_piece(user: &mut Driver) {
     user.draw(cells_of(GLIDER));
@@ -26,7 +33,7 @@ fn make_a_piece(user: &mut Driver) {
         Label { cell: Point::new(1, 2), text: "here".to_owned() }.comment(),
     ]));
     user.go_to(32);
-    let look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]);
+    let look = look_of_the_piece();
     let selection = Selection::of_mask(cells_of("o$3o!"));
     user.set_view(&View { look, selection, step_size: 4, ..user.view() });
     user.record();
@@ -42,7 +49,7 @@ fn assert_holds_the_piece(user: &mut Driver) {
     assert_eq!(label.cell, Point::new(1, 2));
     assert_eq!(&label.text[..], "here");
     let view = user.view();
-    assert_eq!(view.look, look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]));
+    assert_eq!(view.look, look_of_the_piece());
     assert_eq!(view.selection, Selection::of_mask(cells_of("o$3o!")));
     assert_eq!(view.step_size, 4);
     assert_eq!(user.document(user.id()).recording().unwrap().takes.len(), 1);
@@ -136,7 +143,7 @@ fn a_pattern_file_asks_once_before_it_drops_keys() {
     let folder = Folder::new();
     let mut user = Driver::empty();
     user.open(&folder.write("a.rle", GLIDER));
-    let look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}"]);
+    let look = look_of_the_piece();
     user.set_view(&View { look, ..user.view() });
     let asked = user.save();
     assert!(question_in(&asked).story.contains("the keyframes"));
@@ -206,6 +213,34 @@ fn a_private_file_that_a_look_gives_as_its_kernel_stays_out_of_the_project() {
     assert!(matches!(events.last(), Some(Event::Notice(Notice::Warning(text))) if text.contains("left out")));
     for (name, bytes) in parts_of(&fs::read(folder.path("a.lifelens")).unwrap()) {
         assert!(!String::from_utf8_lossy(&bytes).contains("a password"), "{name}");
+    }
+}
+
+#[test]
+fn a_project_keeps_its_colours_and_a_colour_table_whose_file_is_gone() {
+    use crate::render::stages::lut::Lut;
+
+    let folder = Folder::new();
+    let cube = folder.write("warm.cube", "LUT_1D_SIZE 2\n0.1 0 0\n1 1 0.8\n");
+    let lut = crate::media::load_cube(&cube).unwrap();
+    let transition =
+        crate::formats::rule_file::coloured_rule(crate::life::Coloured::IMMIGRATION, &[[1, 2, 3], [4, 5, 6]]);
+    let mut user = Driver::of(GLIDER);
+    user.edit(Operation::SetRule(crate::life::Rule { transition: transition.clone(), ..Default::default() }));
+    user.set_view(&View { look: Look::of(lut.clone()), ..user.view() });
+    fs::remove_file(cube).unwrap();
+    for name in ["a.rle", "a.mc", "a.lifelens"] {
+        user.save_as(&folder.path(name));
+        let opened = Document::open(&folder.path(name), None).unwrap().document;
+        let found = opened.rule().unwrap().transition;
+        assert_eq!(
+            (found.coloured(), found.own_paints()),
+            (transition.coloured(), transition.own_paints()),
+            "{name}"
+        );
+        if opened.is_project() {
+            assert_eq!(opened.view().look.active::<Lut>().next().unwrap().tables, lut.tables);
+        }
     }
 }
 

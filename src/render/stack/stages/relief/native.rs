@@ -83,7 +83,7 @@ vectorised! {
             let glinting = within(gloss * highlight, 0.0, 1.0) * ramp(colour, background, lighting.shine);
             for channel in 0..3 {
                 let own = colour[channel];
-                let lit = (own + (background[channel] - own) * clear) * max(shade, 0.0);
+                let lit = within((own + (background[channel] - own) * clear) * shade, 0.0, 255.0);
                 let glint = 255.0 + (min(own + METAL_GLINT, 255.0) - 255.0) * tint;
                 batch[channel][n] = lit + (glint - lit) * glinting;
             }
