@@ -102,7 +102,8 @@ impl Seeding {
         let palette = exact.unwrap_or_else(|| Palette::extracted(&picture.pixels, colours.into()));
         let mut paints = palette.colours().to_vec();
         paints.sort_by(|a, b| a.lab()[0].total_cmp(&b.lab()[0]));
-        paints.truncate(colours.into());
+        // A rule in colours has at least two.
+        paints.resize(paints.len().min(colours.into()).max(2), paints[0]);
         let size = picture.size;
         let look = Look::of(Matching { colours: palette, dither: self.dither, ..Matching::default() });
         let matched = RenderPipeline::native().filter(&look, &Arc::new(picture), size, 0.0)?;

@@ -4,6 +4,7 @@ use super::Theme;
 use super::paints::paint_of_theme;
 use crate::life::{LIVE, State, Transition};
 use crate::picture::Colour;
+use crate::picture::colour::squared_distance;
 
 /// A rule's colour is changed if its lightness in Lab is nearer than this to the background's.
 const LEAST_CONTRAST: f32 = 12.0;
@@ -47,12 +48,18 @@ pub fn paint_colour(theme: &Theme, transition: &Transition, state: State) -> Col
         .unwrap_or_else(|| paint_of_theme(theme, index))
 }
 
-/// The colours of the ages, or of the paints of a rule in colours.
+/// The colours of the ages, or of the paints of a rule in colours. A photo's paints reach down to the ground's own colour,
+/// so the one that stands out most serves for all.
 pub fn live_colours(theme: &Theme, transition: &Transition) -> Vec<Colour> {
-    match transition.coloured() {
-        Some(rule) => (LIVE..=rule.colours()).map(|state| paint_colour(theme, transition, state)).collect(),
-        None => theme.ages.stops.iter().map(|&(_, colour)| colour).collect(),
+    let Some(rule) = transition.coloured() else {
+        return theme.ages.stops.iter().map(|&(_, colour)| colour).collect();
+    };
+    let paints = (LIVE..=rule.colours()).map(|state| paint_colour(theme, transition, state));
+    if transition.own_paints().is_empty() {
+        return paints.collect();
     }
+    let distance = |paint: &Colour| squared_distance(paint.channels(), theme.background.channels());
+    paints.max_by(|a, b| distance(a).total_cmp(&distance(b))).into_iter().collect()
 }
 
 fn rule_colour(transition: &Transition, state: State) -> Option<Colour> {

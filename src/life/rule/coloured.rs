@@ -1,8 +1,6 @@
 //! Life-like rules whose live cells have colours.
 
-use std::fmt;
-
-use super::{LifeLike, RuleName, Transition};
+use super::LifeLike;
 
 /// A Life-like rule in several colours. State 0 is dead, and each further state is a live cell of one colour.
 ///
@@ -11,8 +9,8 @@ use super::{LifeLike, RuleName, Transition};
 /// differs: three unlike parents give the fourth colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Coloured {
-    base: LifeLike,
-    colours: u8,
+    pub(super) base: LifeLike,
+    pub(super) colours: u8,
 }
 
 impl Coloured {
@@ -27,24 +25,6 @@ impl Coloured {
         Self { base, colours: colours.clamp(2, Self::MOST_COLOURS) }
     }
 
-    /// Reads a name such as `QuadLife` or `B36S23-Colours8`. `None` if the name is not of this kind.
-    pub fn named(name: &str) -> Option<Result<Self, String>> {
-        let name = name.to_ascii_lowercase();
-        match name.as_str() {
-            "immigration" => return Some(Ok(Self::IMMIGRATION)),
-            "quadlife" => return Some(Ok(Self::QUADLIFE)),
-            _ => {}
-        }
-        let (base, count) = name.rsplit_once("-colours").or_else(|| name.rsplit_once("-colors"))?;
-        let count: u64 = count.parse().ok()?;
-        let base: Transition = RuleName::meaning_of(base).or_else(|| base.parse().ok())?;
-        if !(2..=Self::MOST_COLOURS.into()).contains(&count) {
-            return Some(Err(format!("a rule has 2 to {} colours", Self::MOST_COLOURS)));
-        }
-        let refusal = || "colours follow only Life-like rules, such as B36/S23".to_owned();
-        Some(base.life_like().map(|base| Self::new(base, count as u8)).ok_or_else(refusal))
-    }
-
     pub fn base(self) -> LifeLike {
         self.base
     }
@@ -56,19 +36,5 @@ impl Coloured {
     /// The numbers of parents with which a cell is born.
     pub fn birth_counts(self) -> Vec<u32> {
         (1..=8).filter(|&count| self.base.next(false, count)).collect()
-    }
-}
-
-impl fmt::Display for Coloured {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::IMMIGRATION => f.write_str("Immigration"),
-            Self::QUADLIFE => f.write_str("QuadLife"),
-            Self { base: LifeLike::LIFE, colours } => write!(f, "Life-Colours{colours}"),
-            // Golly takes the name for that of a file, so it has no slash.
-            Self { base, colours } => {
-                write!(f, "{}-Colours{colours}", Transition::from(base).to_string().replace('/', ""))
-            }
-        }
     }
 }

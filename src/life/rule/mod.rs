@@ -1,6 +1,7 @@
 //! Rule strings: a transition rule and the grid that it runs on.
 
 mod coloured;
+mod coloured_name;
 pub mod diagram;
 pub mod explore;
 mod foreign;

@@ -177,7 +177,7 @@ const BUILT_IN: [BuiltInTheme; 23] = [
     BuiltInTheme {
         name: "chalk",
         background: 0xe9e4da,
-        ages: &[0x968f84],
+        ages: &[0x8a8378],
         trails: &[0xcfc8bb],
         trail_length: 80.0,
     },

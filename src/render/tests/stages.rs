@@ -267,8 +267,10 @@ fn every_filter_plainly_changes_the_picture_as_the_panel_starts_it() {
     };
     let plain = unlined_look(|_| {});
     let unfiltered = picture(&plain);
-    // A kernel needs a device and a colour table a file, and both have tests of their own.
-    for filter in Filter::all().iter().filter(|filter| !matches!(filter, Filter::Kernel(_) | Filter::Lut(_)))
+    // A kernel needs a device, a colour table a file, and grain a larger picture. Each has tests of its own.
+    for filter in Filter::all()
+        .iter()
+        .filter(|filter| !matches!(filter, Filter::Kernel(_) | Filter::Lut(_) | Filter::Grain(_)))
     {
         let filtered = picture(&plain.clone().with(starting_filter(filter, Subject::Cells)));
         let changed_pixels = count_differing(&unfiltered, &filtered, 12);

@@ -63,7 +63,10 @@ pub fn for_cells(
         return;
     }
     ui.separator();
-    if let Some(base) = rule.transition.base_for_colours().filter(|_| toolbox.tool != Tool::Eraser) {
+    // The choices for a piece leave little room, so colours join them only once the rule has some.
+    let is_placing = toolbox.has_ghost() || holds_piece;
+    let offers_paints = toolbox.tool != Tool::Eraser && (toolbox.has_paints || !is_placing);
+    if let Some(base) = rule.transition.base_for_colours().filter(|_| offers_paints) {
         super::paints::show(ui, toolbox, rule, base, &view.look.theme, requests);
     } else if rule.transition.states() > 2 && !toolbox.has_ghost() && toolbox.tool != Tool::Eraser {
         super::states::palette(ui, &mut toolbox.state, &rule.transition, &view.look.theme);

@@ -308,7 +308,7 @@ fn a_photo_comes_alive_in_its_own_colours_with_one_click() {
     let mut user = User::new();
     user.paste_white_photo();
     user.click("Come alive");
-    assert_eq!(user.status().rule.transition.own_paints(), [[255; 3]]);
+    assert_eq!(user.status().rule.transition.own_paints(), [[255; 3]; 2]);
     // The photo becomes 400 by 200 cells, of which 65% live.
     assert!((51_000..53_000).contains(&user.cells().len()));
 }
