@@ -93,8 +93,9 @@ fn is_separator(character: char) -> bool {
 
 fn without_code_mark(line: &str) -> &str {
     let line = trim(line);
-    // A forum's block of code may begin in the middle of a sentence.
-    let line = line.find("[code]").filter(|_| !line.starts_with('#')).map_or(line, |start| &line[start..]);
+    // A forum's block of code may begin in the middle of a sentence, but not in a comment of any format.
+    let line =
+        line.find("[code]").filter(|_| !line.starts_with(['#', '!'])).map_or(line, |start| &line[start..]);
     trim(CODE_MARKS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line))
 }
 

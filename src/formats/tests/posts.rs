@@ -164,6 +164,7 @@ fn code_may_begin_and_end_inside_a_sentence() {
     let patterns = several_patterns_in(&format!("{one} this: [code]{code}[/code]")).unwrap();
     let found: Vec<_> = patterns.iter().map(|pattern| (&*pattern.title, pattern.text.trim())).collect();
     assert_eq!(found, [("Look:", code), ("and this:", code)]);
+    assert_eq!(cells("! See [code]x = 3\nOO\n"), cells("2o!"));
 }
 
 #[test]
