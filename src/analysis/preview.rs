@@ -135,19 +135,16 @@ fn lanes_of(snapshot: &Snapshot) -> Result<Vec<Lane>> {
     for (index, ship) in ships.iter().enumerate() {
         let motion = ship.species.motion;
         let meets = |&periods: &i64| {
-            let (dx, dy) = (periods * motion.dx, periods * motion.dy);
+            let dx = periods * motion.dx;
+            let dy = periods * motion.dy;
+            let generations = (periods as u64 * motion.period) as f64;
             let area = ship.area().translated(dx, dy).grown(CONTACT - 1);
-            let is_there = |(other, lane): (usize, &Lane)| {
-                let [x, y] = lane
-                    .motion
-                    .velocity()
-                    .map(|speed| (speed * (periods as u64 * motion.period) as f64) as i64);
-                other != index
-                    && lane.motion != motion
-                    && lane.ship.translated(x, y).intersection(area).is_some()
+            // Ships that move alike never meet, which also leaves out the ship's own lane.
+            let is_there = |lane: &Lane| {
+                let [x, y] = lane.motion.velocity().map(|speed| (speed * generations) as i64);
+                lane.motion != motion && lane.ship.translated(x, y).intersection(area).is_some()
             };
-            ship.cells().any(|cell| touched.contains(&cell.offset(dx, dy)))
-                || lanes.iter().enumerate().any(is_there)
+            ship.cells().any(|cell| touched.contains(&cell.offset(dx, dy))) || lanes.iter().any(is_there)
         };
         lanes[index].periods = (1..=MAX_PERIODS).find(meets);
     }

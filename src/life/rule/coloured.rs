@@ -15,6 +15,8 @@ pub struct Coloured {
 
 impl Coloured {
     pub const MOST_COLOURS: u8 = 16;
+    /// Why another rule cannot be given colours.
+    pub const NOT_LIFE_LIKE: &str = "colours follow only Life-like rules, such as B36/S23";
     pub const IMMIGRATION: Self = Self { base: LifeLike::LIFE, colours: 2 };
     pub const QUADLIFE: Self = Self { base: LifeLike::LIFE, colours: 4 };
     /// The places of the neighbours in a cell's surroundings, clockwise from the north.

@@ -19,7 +19,7 @@ impl Coloured {
         if !(2..=Self::MOST_COLOURS.into()).contains(&count) {
             return Some(Err(format!("a rule has 2 to {} colours", Self::MOST_COLOURS)));
         }
-        let refusal = || "colours follow only Life-like rules, such as B36/S23".to_owned();
+        let refusal = || Self::NOT_LIFE_LIKE.to_owned();
         Some(base.life_like().map(|base| Self::new(base, count as u8)).ok_or_else(refusal))
     }
 }

@@ -132,7 +132,8 @@ impl<'a> Server<'a> {
             Deferred::PutCells(packed) => {
                 let bytes = BASE64.decode(packed)?;
                 let mut numbers = bytes.as_chunks().0.iter().map(|&number| i32::from_ne_bytes(number));
-                let (x, y) = (numbers.next(), numbers.next());
+                let x = numbers.next();
+                let y = numbers.next();
                 let cells = self.lua.create_sequence_from(numbers).map_err(plain)?;
                 function("putcells")?.call((cells, x, y)).map_err(plain)
             }

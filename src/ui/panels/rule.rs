@@ -186,7 +186,7 @@ impl RulePanel {
 /// Gives the edited rule the colours of the old one, if that has any.
 fn with_colours_of(old: &Transition, edited: Transition) -> Result<Transition, String> {
     let Some(coloured) = old.coloured() else { return Ok(edited) };
-    let base = edited.life_like().ok_or("colours follow only Life-like rules, such as B36/S23")?;
+    let base = edited.life_like().ok_or(Coloured::NOT_LIFE_LIKE)?;
     Ok(coloured_rule(Coloured::new(base, coloured.colours()), &old.own_paints()))
 }
 
