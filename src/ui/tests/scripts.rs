@@ -21,7 +21,7 @@ impl User {
     fn until(&mut self, what: &str, has_come: impl Fn(&mut Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
         while !has_come(self) {
-            assert!(Instant::now() < deadline, "{what} never came: {:?}", self.0);
+            assert!(Instant::now() < deadline, "{what} never came");
             self.work();
         }
         self.wait();
