@@ -66,7 +66,7 @@ pub struct ScriptSession {
 
 /// The user has asked for the script to stop.
 struct StopRequest {
-    /// When `check_in` first saw the request.
+    /// When the request was first seen.
     since: Instant,
     /// Whether the script has had its `Abort`. Until it is overdue, it gets only one.
     is_told: bool,
@@ -104,14 +104,11 @@ impl ScriptSession {
     /// Comes before each call, and from Lua's hook: stops the script, or keeps the picture live.
     #[inline]
     pub fn check_in(&mut self) -> Result<()> {
-        if self.cancel.is_set() {
-            let is_overdue = self.is_overdue();
-            let stop = self.stop.get_or_insert_with(|| StopRequest { since: Instant::now(), is_told: false });
-            if is_overdue {
-                return Err(self.cancelled());
-            }
-            if self.is_stoppable && !stop.is_told {
-                stop.is_told = true;
+        let is_stoppable = self.is_stoppable;
+        if let Some(stop) = self.stop_request() {
+            let is_due = is_stoppable && !stop.is_told;
+            stop.is_told |= is_due;
+            if is_due || self.is_overdue() {
                 return Err(self.cancelled());
             }
         }
@@ -129,8 +126,17 @@ impl ScriptSession {
     }
 
     /// Whether the script must end now, whatever errors it catches.
-    pub fn is_overdue(&self) -> bool {
-        self.stop.as_ref().is_some_and(|stop| stop.since.elapsed() > STOP_GRACE)
+    pub fn is_overdue(&mut self) -> bool {
+        self.stop_request().is_some_and(|stop| stop.since.elapsed() > STOP_GRACE)
+    }
+
+    /// The user's request to stop, if there is one. Its grace begins when it is first seen here.
+    #[inline]
+    fn stop_request(&mut self) -> Option<&mut StopRequest> {
+        if self.stop.is_none() && self.cancel.is_set() {
+            self.stop = Some(StopRequest { since: Instant::now(), is_told: false });
+        }
+        self.stop.as_mut()
     }
 
     #[inline]

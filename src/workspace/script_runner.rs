@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
@@ -30,7 +30,10 @@ const MIN_SCENE_INTERVAL: Duration = Duration::from_millis(33);
 const SCENE_THROTTLE: Throttle = Throttle::one_part_in(20).at_most_every(MIN_SCENE_INTERVAL);
 
 struct RunningScript {
-    task: Task<Ending>,
+    task: Task<()>,
+    /// How the script ended. It comes before the task has removed the script's temporary files, which a busy disk can
+    /// hold up for seconds.
+    ending: Receiver<Ending>,
     mailbox: Arc<Mailbox>,
     /// `None` once the script has been told to stop.
     answers: Option<Sender<Answer>>,
@@ -121,6 +124,7 @@ impl ScriptRunner {
         let mailbox = Arc::new(Mailbox::default());
         mailbox.lock().input = self.input;
         let (answers, inbox) = mpsc::channel();
+        let (report_ending, ending) = mpsc::channel();
         events.push(Event::Script(ScriptEvent::Started(source.name())));
         let theirs = mailbox.clone();
         let task = Task::spawn("script", move |control| {
@@ -132,11 +136,14 @@ impl ScriptRunner {
             script::run(&source, setup, Box::new(host), |ending, layers, host| {
                 let waits = false;
                 host.show(layers, waits)?;
-                anyhow::Ok(ending)
+                // Nobody listens to a script that was left behind.
+                drop(report_ending.send(ending));
+                anyhow::Ok(())
             })
         })?;
         self.running = Some(RunningScript {
             task,
+            ending,
             mailbox,
             answers: Some(answers),
             tabs: script_tabs,
@@ -156,18 +163,16 @@ impl ScriptRunner {
     ) -> (Option<Instant>, bool) {
         let Some(running) = &mut self.running else { return (None, false) };
         // Asked first, so that the mail of a script that has ended is complete.
-        let outcome = running.task.poll();
+        let ending = running.ending();
         let has_changed = running.collect(tabs, budget, events);
-        let is_stuck = running.stopped_at.is_some_and(|time| time.elapsed() > STOP_TIMEOUT);
-        let fault = match outcome {
-            None if !is_stuck => return (Some(Instant::now() + POLL_INTERVAL), has_changed),
-            None => Some(anyhow!("the script did not answer, so its last changes are missing")),
-            Some(Ok(Ending::Finished)) => None,
-            Some(Ok(Ending::Stopped)) => {
+        let fault = match ending {
+            None => return (Some(Instant::now() + POLL_INTERVAL), has_changed),
+            Some(Ending::Finished) => None,
+            Some(Ending::Stopped) => {
                 events.push(Event::Script(ScriptEvent::Said(Message::Status("Stopped.".to_owned()))));
                 None
             }
-            Some(Ok(Ending::Failed(error)) | Err(error)) => Some(error),
+            Some(Ending::Failed(error)) => Some(error),
         };
         events.push(Event::Script(ScriptEvent::Ended(fault.map(|error| format!("{error:#}")))));
         self.running = None;
@@ -190,6 +195,18 @@ impl ScriptRunner {
 }
 
 impl RunningScript {
+    /// How the script ended, once its task is over or is no longer waited for.
+    fn ending(&mut self) -> Option<Ending> {
+        let is_stuck = self.stopped_at.is_some_and(|time| time.elapsed() > STOP_TIMEOUT);
+        match self.task.poll() {
+            None if !is_stuck => None,
+            Some(Err(error)) => Some(Ending::Failed(error)),
+            None | Some(Ok(())) => Some(self.ending.try_recv().unwrap_or_else(|_| {
+                Ending::Failed(anyhow!("the script did not answer, so its last changes are missing"))
+            })),
+        }
+    }
+
     fn stop(&mut self) {
         self.task.cancel();
         // Hanging up cancels any prompt, now or later.

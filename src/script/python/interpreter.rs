@@ -82,10 +82,10 @@ impl Interpreter {
         )
     }
 
-    /// Lets Python end by itself. Returns how it ended, unless it takes too long.
-    pub fn finish(mut self) -> Option<ExitStatus> {
+    /// Lets Python end by itself. Returns how it ended, unless it takes too long or the user `will_not_wait`.
+    pub fn finish(mut self, mut will_not_wait: impl FnMut() -> bool) -> Option<ExitStatus> {
         let began = Instant::now();
-        while began.elapsed() < EXIT_TIME {
+        while began.elapsed() < EXIT_TIME && !will_not_wait() {
             if let Some(status) = self.child.try_wait().ok()? {
                 return Some(status);
             }

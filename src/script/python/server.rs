@@ -1,6 +1,7 @@
 //! Carries out the calls of a Python script until it ends.
 
 use std::mem::take;
+use std::process::ExitStatus;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use base64::Engine as _;
@@ -40,7 +41,7 @@ impl<'a> Server<'a> {
     /// Returns the error that the script ended with, if any.
     pub fn serve(mut self, mut python: Interpreter) -> Result<Option<String>> {
         loop {
-            if self.session.borrow().is_overdue() {
+            if self.session.borrow_mut().is_overdue() {
                 return Err(self.session.borrow_mut().cancelled());
             }
             let mut request: Request = match python.connection.receive()? {
@@ -54,7 +55,7 @@ impl<'a> Server<'a> {
                     continue;
                 }
                 Received::Closed => {
-                    let status = python.finish().map_or(String::new(), |status| format!(" ({status})"));
+                    let status = self.finish(python).map_or(String::new(), |status| format!(" ({status})"));
                     bail!("Python ended before the script did{status}; scripts need Python 3.8 or later");
                 }
             };
@@ -62,12 +63,17 @@ impl<'a> Server<'a> {
             self.set_cells(&request.cells)?;
             if request.function == "python.end" {
                 python.connection.send(&Reply(Outcome::Returned, Value::Null, None))?;
-                python.finish();
+                self.finish(python);
                 return Ok(request.arguments.first().and_then(Value::as_str).map(str::to_owned));
             }
             let reply = self.reply(request);
             python.connection.send(&reply)?;
         }
+    }
+
+    /// Waits for Python's exit handlers. After a stop they get no longer than the script itself.
+    fn finish(&self, python: Interpreter) -> Option<ExitStatus> {
+        python.finish(|| self.session.borrow_mut().is_overdue())
     }
 
     fn reply(&mut self, request: Request) -> Reply {

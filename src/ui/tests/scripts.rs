@@ -257,9 +257,12 @@ fn a_layer_that_a_script_deletes_can_be_reopened_with_its_drawing() {
 #[test]
 #[ignore = "needs Python"]
 fn python_runs_once_it_is_trusted_and_escape_stops_it_and_one_undo_takes_it_back() {
-    for endless in
-        ["while True: pass", "while True: g.getpop()", "while True:\n try: g.getpop()\n except: pass"]
-    {
+    for endless in [
+        "while True: pass",
+        "while True: g.getpop()",
+        "while True:\n try: g.getpop()\n except: pass",
+        "import atexit, time\natexit.register(time.sleep, 60)\nwhile True: g.getpop()",
+    ] {
         let (mut user, _home) = user();
         let code = format!(
             "import golly as g\ng.setcell(1, 1, 1)\ng.update()\ng.setcell(2, 1, 1)\ng.update()\n{endless}"
