@@ -10,6 +10,19 @@ typedef uint4 Chunk;
 #define UNROLL _Pragma("unroll")
 #define INLINE static inline __attribute__((always_inline))
 
+// FROM_LEFT and FROM_RIGHT fetch a word from the neighbouring work-item, where the device can. FUNNEL shifts a pair of
+// words right, and keeps the low.
+#ifdef PTX
+#define FROM_LEFT(word) \
+    ({ uint r_; asm volatile("shfl.sync.up.b32 %0,%1,1,0,-1;" : "=r"(r_) : "r"(word)); r_; })
+#define FROM_RIGHT(word) \
+    ({ uint r_; asm volatile("shfl.sync.down.b32 %0,%1,1,31,-1;" : "=r"(r_) : "r"(word)); r_; })
+#define FUNNEL(high, low, bits) \
+    ({ uint r_; asm("shf.r.clamp.b32 %0,%1,%2," #bits ";" : "=r"(r_) : "r"(low), "r"(high)); r_; })
+#else
+#define FUNNEL(high, low, bits) ((high) << (32 - bits) | (low) >> bits)
+#endif
+
 // A word with its lowest `count` bits set.
 INLINE uint bits_below(int count) {
     return count >= 32 ? ~0u : (1u << count) - 1;

@@ -7,20 +7,12 @@
 // one more cell at the edges of what they hold, so neighbouring teams overlap. Tiles overlap by one chunk, and store a
 // half of it each. The host also supplies TILE_KERNELS and MOST_ROWS. src/engine/opencl/plain chooses the kernel.
 
-// GATE is any function of three words, given both as a truth table and as a formula. FROM_LEFT and FROM_RIGHT fetch
-// a word from the neighbouring work-item, where the device can. FUNNEL shifts a pair of words right, and keeps the low.
+// GATE is any function of three words, given both as a truth table and as a formula.
 #ifdef PTX
 #define GATE(table, a, b, c, spelled_out) \
     ({ uint r_; asm("lop3.b32 %0,%1,%2,%3," #table ";" : "=r"(r_) : "r"(a), "r"(b), "r"(c)); r_; })
-#define FROM_LEFT(word) \
-    ({ uint r_; asm volatile("shfl.sync.up.b32 %0,%1,1,0,-1;" : "=r"(r_) : "r"(word)); r_; })
-#define FROM_RIGHT(word) \
-    ({ uint r_; asm volatile("shfl.sync.down.b32 %0,%1,1,31,-1;" : "=r"(r_) : "r"(word)); r_; })
-#define FUNNEL(high, low, bits) \
-    ({ uint r_; asm("shf.r.clamp.b32 %0,%1,%2," #bits ";" : "=r"(r_) : "r"(low), "r"(high)); r_; })
 #else
 #define GATE(table, a, b, c, spelled_out) (spelled_out)
-#define FUNNEL(high, low, bits) ((high) << (32 - bits) | (low) >> bits)
 #endif
 
 // Intel's sub-groups have at least eight work-items, and the host keeps a tile's width to a factor of that.

@@ -5,9 +5,15 @@
 
 // The row signals of a chunk, given the last word of the chunk to its left and the first word of the chunk to its
 // right.
-INLINE Row row_of(Chunk cell, uint left, uint right) {
-    return row_from((Chunk)(cell.w << 1 | left >> 31, cell.xyz), cell, (Chunk)(cell.yzw, cell.x >> 1 | right << 31));
+INLINE Row row_between(Chunk cell, uint left, uint right) {
+    return row_from((Chunk)(FUNNEL(cell.w, left, 31), cell.xyz), cell, (Chunk)(cell.yzw, FUNNEL(right, cell.x, 1)));
 }
+
+#ifdef PTX
+INLINE Row shuffled_row(Chunk cell) {
+    return row_between(cell, FROM_LEFT(cell.w), FROM_RIGHT(cell.x));
+}
+#endif
 
 kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int generations, uint is_odd,
                       local Chunk *exchange) {
@@ -34,21 +40,28 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
     UNROLL for (int r = 0; r < ROWS; r++)
         cells[r] = load_cells(in, (long)(top + r) * shape.z + column, is_on_plane && (uint)(top + r) < (uint)shape.y);
 
-    // `exchange` holds, for each seen plane, the work-items' first rows and their last rows. After those come
-    // `edges`, with the last and the first word of every row.
-    local uint *edges = (local uint *)(exchange + 2 * SEEN * items);
-#define END(last, of) exchange[(2 * seen + last) * items + of]
+    // `exchange` holds, for each seen plane, the work-items' first rows and their last rows. Where the host gives it two
+    // SETS of those, even and odd generations have one each, which saves a barrier.
+#define END(last, of) exchange[(2 * (generation % SETS * SEEN + seen) + last) * items + of]
+#ifdef PTX
+#define ROW_OF(cell, r, offset) shuffled_row(cell)
+#else
+    // Without shuffles, `edges` come after them, with the last and the first word of every row.
+    local uint *edges = (local uint *)(exchange + 2 * SETS * SEEN * items);
 #define EDGE(r, first, of) edges[(2 * (seen * ROWS + (r)) + first) * items + of]
-#define ROW_OF(cell, r, offset) row_of(cell, EDGE(r, 0, left + offset), EDGE(r, 1, right + offset))
+#define ROW_OF(cell, r, offset) row_between(cell, EDGE(r, 0, left + offset), EDGE(r, 1, right + offset))
+#endif
 #define EACH_SEEN UNROLL for (int seen = 0; seen < SEEN; seen++)
     for (int generation = 0; generation < generations; generation++) {
         EACH_SEEN {
             END(0, item) = cells[0].plane[seen];
             END(1, item) = cells[ROWS - 1].plane[seen];
+#ifndef PTX
             UNROLL for (int r = 0; r < ROWS; r++) {
                 EDGE(r, 0, item) = cells[r].plane[seen].w;
                 EDGE(r, 1, item) = cells[r].plane[seen].x;
             }
+#endif
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         Row above[SEEN], middle[SEEN], below[SEEN];
@@ -60,14 +73,14 @@ kernel void step_near(PLANES(in), PLANES(out), int4 shape, int4 inside, int gene
             EACH_SEEN below[seen] =
                 r + 1 < ROWS ? ROW_OF(cells[(r + 1) % ROWS].plane[seen], r + 1, 0)
                              : ROW_OF(END(0, item + down), 0, down);
-            cells[r] = stepped(above, middle, below, cells[r], (is_odd + generation) & 1);
+            cells[r] = stepped_row(above, middle, below, cells[r], (is_odd + generation) & 1, r);
             EACH_SEEN {
                 if (WALLED) cells[r].plane[seen] &= KEPT(top + r);
                 COPY_ROW(above[seen], middle[seen]);
                 COPY_ROW(middle[seen], below[seen]);
             }
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        if (SETS == 1) barrier(CLK_LOCAL_MEM_FENCE);
     }
 
     bool low_half = lane > 0;

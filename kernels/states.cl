@@ -83,4 +83,13 @@ INLINE Coded stepped(const Row *above, const Row *middle, const Row *below, Code
     }
     return next;
 }
+
+// As `stepped`, for row `r` of an unrolled loop. Where the rule is PAIRED, every second row takes LOWER_CIRCUIT, which
+// has gates in common with the row above it.
+INLINE Coded stepped_row(const Row *above, const Row *middle, const Row *below, Coded cells, bool is_odd, int r) {
+    if (!PAIRED || r % 2 == 0) return stepped(above, middle, below, cells, is_odd);
+    Coded next;
+    LOWER_CIRCUIT
+    return next;
+}
 #endif

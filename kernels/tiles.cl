@@ -327,7 +327,7 @@ IN_TEAMS void step_tiles(TABLE, global ulong *results, global uint *disturbed, u
             UNROLL for (int r = 0; r < ROWS; r++) {
                 EACH_SEEN below[seen] =
                     row_of(r + 1 < ROWS ? rows[(r + 1) % ROWS].plane[seen] : ends[0][seen][(item + 1) % TEAM]);
-                rows[r] = stepped(above, middle, below, rows[r], (is_odd + generation) & 1);
+                rows[r] = stepped_row(above, middle, below, rows[r], (is_odd + generation) & 1, r);
                 EACH_SEEN {
                     if (WALLED)
                         rows[r].plane[seen] &= top + r >= first_row && top + r < end_row ? columns_inside : (Chunk)(0);

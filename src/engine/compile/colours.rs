@@ -2,73 +2,93 @@
 
 use super::circuit::{Circuit, INPUT_TABLES, MAJORITY, SELECT, XOR};
 use super::coding::PlaneCoding;
+use super::life_like;
 use super::netlist::{Netlist, Wire};
-use super::synthesis::{self, ROW_SIGNALS};
-use crate::life::{Coloured, Near};
+use super::synthesis::ROW_SIGNALS;
+use crate::life::Coloured;
 
 const A: u8 = INPUT_TABLES[0];
 const B: u8 = INPUT_TABLES[1];
 const C: u8 = INPUT_TABLES[2];
 
-/// The places of the two bits of a row's sum among its `ROW_SIGNALS`.
+/// The high bit of the sum of three cells, from the outer two and the low bit.
+pub const TWOS_FROM_ENDS: u8 = A & B | (A ^ B) & !C;
+/// The places of a row's outer cells and of the two bits of its sum among its `ROW_SIGNALS`.
+const WEST: usize = 0;
+const EAST: usize = 2;
 const ONES: usize = 3;
 const TWOS: usize = 4;
 
 /// The bits of a number or a colour, from the lowest.
 type Bits = Vec<Wire>;
+/// The low and the high bit of the sum of a row.
+type RowSum = [Wire; 2];
 
-pub fn of_coloured(rule: Coloured) -> (PlaneCoding, Circuit) {
+/// Which of two rows a circuit is for. Both circuits give the same cells. Where they are run on one row and the next,
+/// the gates that read only those two rows are the same in both, and a compiler keeps them once.
+#[derive(Clone, Copy)]
+pub enum RowOfPair {
+    Upper,
+    Lower,
+}
+
+impl RowOfPair {
+    /// Of the rows above, through and below a cell: the pair's upper row, its lower row, and the third.
+    fn rows(self) -> [usize; 3] {
+        match self {
+            Self::Upper => [1, 2, 0],
+            Self::Lower => [0, 1, 2],
+        }
+    }
+}
+
+pub fn of_coloured(rule: Coloured, row: RowOfPair) -> (PlaneCoding, Circuit) {
     let coding = PlaneCoding::stored(u16::from(rule.colours()) + 1);
     let mut netlist = Netlist::new(coding.step_inputs());
-    let lives =
-        netlist.include(&synthesis::of_table(Near::from(rule.base()).table()), PlaneCoding::rows(0))[0];
-    let inherited = if rule == Coloured::QUADLIFE {
-        majority_or_fourth(&mut netlist)
-    } else if rule.colours() == 2 && rule.birth_counts() == [3] {
-        vec![majority_of_three(&mut netlist, 1)]
-    } else {
-        commonest(&mut netlist, coding.seen)
-    };
     let own = coding.own();
+    let sums = |plane: usize| row.rows().map(|row| [ONES, TWOS].map(|bit| signal(plane, row, bit)));
+    let base_inputs = sums(0).into_iter().flatten().chain([own[0]]);
+    let lives = netlist.include(&life_like::circuit(rule.base()), base_inputs)[0];
+    // A newborn's bit is set where just one of its two wires is.
+    let never = Wire::constant(false);
+    let inherited: Vec<[Wire; 2]> = if rule == Coloured::QUADLIFE {
+        // Take the colours as the field of four elements. Three parents' commonest colour, or the fourth if all differ,
+        // is then the square root of ab + bc + ca, and each of its bits is the sum of two of these majorities.
+        let differences = row.rows().map(|row| sum_of_differences(&mut netlist, row));
+        let [low, high, different] =
+            [sums(1), sums(2), differences].map(|sums| majority_of_three(&mut netlist, sums));
+        vec![[high, different], [low, different]]
+    } else if rule.colours() == 2 && rule.birth_counts() == [3] {
+        vec![[majority_of_three(&mut netlist, sums(1)), never]]
+    } else {
+        commonest(&mut netlist, coding.seen).into_iter().map(|bit| [bit, never]).collect()
+    };
     let mut outputs = vec![lives];
-    for (&own_bit, &inherited_bit) in own[1..].iter().zip(&inherited) {
-        let bit = netlist.gate(SELECT, [own[0], own_bit, inherited_bit]);
-        outputs.push(netlist.gate(A & B, [lives, bit, bit]));
+    for (&own_bit, &[first, second]) in own[1..].iter().zip(&inherited) {
+        let if_newborn = netlist.gate(!A & (B ^ C), [own[0], first, second]);
+        outputs.push(netlist.gate(A & (B | C), [lives, own_bit, if_newborn]));
     }
     (coding, netlist.finish(&outputs))
 }
 
-/// One signal of each of the three rows of a plane.
-fn of_rows(plane: usize, signal: usize) -> [Wire; 3] {
-    let wires: Vec<Wire> = PlaneCoding::rows(plane).collect();
-    [0, 1, 2].map(|row| wires[row * ROW_SIGNALS.len() + signal])
+/// One of the `ROW_SIGNALS` of a plane, in the row above, through or below the cell.
+fn signal(plane: usize, row: usize, signal: usize) -> Wire {
+    PlaneCoding::rows(plane).nth(row * ROW_SIGNALS.len() + signal).expect("a plane has three rows")
+}
+
+/// The sum of a row's cells in whose colours the two bits differ.
+fn sum_of_differences(netlist: &mut Netlist, row: usize) -> RowSum {
+    let [west, east, ones] = [WEST, EAST, ONES].map(|place| {
+        netlist.gate(XOR, [signal(1, row, place), signal(2, row, place), Wire::constant(false)])
+    });
+    [ones, netlist.gate(TWOS_FROM_ENDS, [west, east, ones])]
 }
 
 /// Whether at least two of an empty cell's three parents are set in a plane.
-fn majority_of_three(netlist: &mut Netlist, plane: usize) -> Wire {
-    let in_two_rows = netlist.gate(MAJORITY, of_rows(plane, ONES));
-    let [above, beside, below] = of_rows(plane, TWOS);
-    let so_far = netlist.gate(A | B | C, [in_two_rows, above, beside]);
-    netlist.gate(A | B, [so_far, below, below])
-}
-
-/// QuadLife's newborn. Where the three parents all differ, the fourth colour is the opposite of their majority in each bit.
-fn majority_or_fourth(netlist: &mut Netlist) -> Bits {
-    let majorities = [1, 2].map(|plane| majority_of_three(netlist, plane));
-    let parities = [1, 2].map(|plane| netlist.gate(XOR, of_rows(plane, ONES)));
-    // The parents also disagree in both bits if two are alike and the third is their opposite. The parity of those with
-    // both bits set tells that from a tie.
-    let rows = [0, 3, 6].map(|first| {
-        (first..first + 3).fold(Wire::constant(false), |parity, place| {
-            netlist.gate(A ^ (B & C), [parity, PlaneCoding::around(1, place), PlaneCoding::around(2, place)])
-        })
-    });
-    let parity_of_both = netlist.gate(XOR, rows);
-    let mut is_tie = netlist.gate(!(A ^ (B | C)), [parity_of_both, majorities[0], majorities[1]]);
-    for (majority, parity) in majorities.into_iter().zip(parities) {
-        is_tie = netlist.gate(A & (B ^ C), [is_tie, majority, parity]);
-    }
-    majorities.map(|majority| netlist.gate(A ^ B, [majority, is_tie, is_tie])).into()
+fn majority_of_three(netlist: &mut Netlist, [upper, lower, outer]: [RowSum; 3]) -> Wire {
+    let in_two_rows = netlist.gate(MAJORITY, [upper[0], lower[0], outer[0]]);
+    let in_the_pair = netlist.gate(A | B, [upper[1], lower[1], lower[1]]);
+    netlist.gate(A | B | C, [in_two_rows, in_the_pair, outer[1]])
 }
 
 /// The commonest colour among any number of parents, where the first wins a tie.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::circuit::{Circuit, INPUT_TABLES};
 use super::coding::{PlaneCoding, bits_for};
+use super::colours::RowOfPair;
 use super::lookup::Lookup;
 use super::netlist::{Netlist, Wire};
 use super::{colours, synthesis, tables};
@@ -21,6 +22,8 @@ pub struct CompiledRule {
     /// From the planes of the coding to those of a `StateTile`.
     pub decode: Circuit,
     pub step: CompiledStep,
+    /// Where there is one, a circuit that may take the place of the step's on every second row, and shares gates with it.
+    pub lower_row: Option<Circuit>,
 }
 
 /// How one generation is computed.
@@ -59,6 +62,7 @@ pub fn compiled(transition: &Transition) -> Arc<CompiledRule> {
             decode: coding.conversion_to(&stored),
             coding,
             step,
+            lower_row: transition.coloured().map(|rule| colours::of_coloured(rule, RowOfPair::Lower).1),
         })
     })
 }
@@ -104,7 +108,9 @@ fn choose_coding_and_step(transition: &Transition) -> (PlaneCoding, CompiledStep
         Transition::Near(near) => return of_near(near),
         Transition::Larger(larger) => return of_larger(larger),
         Transition::Marked(marked) if marked.marks() == Marks::History => Some(tables::of_history(marked)),
-        _ if let Some(coloured) = transition.coloured() => Some(colours::of_coloured(coloured)),
+        _ if let Some(coloured) = transition.coloured() => {
+            Some(colours::of_coloured(coloured, RowOfPair::Upper))
+        }
         _ if transition.stirs_empty_space() => None,
         _ => tables::of_diagram(&lookups(transition)[0].diagram),
     };

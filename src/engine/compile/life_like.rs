@@ -3,7 +3,7 @@
 //! A circuit's inputs are a cell and the two-bit sums of its three rows, three cells each. Two rows of
 //! output, one above the other, have two of those rows in common: gates that see only that pair serve both.
 
-use super::circuit::{Gate, MAJORITY, SELECT, XOR, evaluate};
+use super::circuit::{Circuit, Gate, MAJORITY, SELECT, XOR, evaluate};
 use crate::life::LifeLike;
 
 /// Signals are numbered: these inputs, then each gate's output in turn.
@@ -43,6 +43,12 @@ pub fn derive(rule: LifeLike) -> Vec<Gate> {
         gate.inputs = gate.inputs.map(|signal| CELL + signal);
     }
     [&ADDER[..], &tail].concat()
+}
+
+/// The gates of `derive`, for a netlist to include.
+pub fn circuit(rule: LifeLike) -> Circuit {
+    let gates = derive(rule);
+    Circuit { inputs: INPUTS.len(), outputs: vec![INPUTS.len() + gates.len() - 1], gates }
 }
 
 /// What must follow the adder, as a truth table over cell, ones, carry, twos and fours (signals 0 to 4).

@@ -5,7 +5,7 @@
 
 pub mod circuit;
 mod coding;
-mod colours;
+pub mod colours;
 mod compiled;
 pub mod formula;
 pub mod life_like;

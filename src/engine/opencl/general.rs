@@ -65,6 +65,7 @@ struct RunKernels {
 /// What the launches of one pass depend on, whichever kernel makes it.
 struct PassContext<'a> {
     device: &'static Device,
+    dialect: KernelDialect,
     compiled: &'a CompiledRule,
     /// The rows of the planes.
     height: usize,
@@ -119,7 +120,8 @@ impl GeneralStepper {
                 CompiledStep::Circuits(circuits) => {
                     let file = include_str!("../../../kernels/near.cl");
                     let source = specialise::circuits(file, &compiled, circuits, is_walled, dialect)
-                        .define("ROWS", rows);
+                        .define("ROWS", rows)
+                        .define("SETS", exchange_sets(dialect, compiled.coding.seen));
                     GeneralKernels::Circuits(kernel(&source, "step_near")?)
                 }
                 CompiledStep::Counting(counting)
@@ -189,6 +191,7 @@ impl GeneralStepper {
         let [_, height, columns, _] = stack.shape().map(|count| count as usize);
         let context = PassContext {
             device: self.compute.device,
+            dialect: self.dialect,
             compiled: &self.compiled,
             height,
             columns,
@@ -238,7 +241,8 @@ impl PassContext<'_> {
         max_depth: usize,
     ) -> Result<QueuedPass> {
         let seen = self.compiled.coding.seen;
-        let item_bytes = seen * (32 + 8 * item_rows);
+        let edge_bytes = if self.dialect == KernelDialect::Ptx { 0 } else { 8 * item_rows };
+        let item_bytes = seen * (32 * exchange_sets(self.dialect, seen) + edge_bytes);
         let (across, max_items) = match self.compiled.coding.planes() {
             _ if !self.device.is_gpu => (4, 64),
             // The registers for so many planes would leave room for only one larger group.
@@ -286,7 +290,7 @@ impl PassContext<'_> {
     }
 
     fn step_runs(&self, stack: &mut PlaneStack, kernels: &mut RunKernels) -> Result<QueuedPass> {
-        let Self { device, compiled, height, columns, range, is_odd } = *self;
+        let Self { device, compiled, height, columns, range, is_odd, .. } = *self;
         let RunKernels { ref mut step, ref mut find_seen, ref runs, run_count, ref mut totals, total_bits } =
             *kernels;
         // Each band first walks through twice the range, so bands are as long as a busy device allows.
@@ -332,6 +336,12 @@ impl PassContext<'_> {
         };
         Ok(QueuedPass { generations: 1, effort: 100 * row_words.unwrap_or(1) })
     }
+}
+
+/// How many sets of rows `step_near` keeps in local memory. A second is of use only with shuffles, and with many planes it
+/// would leave room for too small a group.
+fn exchange_sets(dialect: KernelDialect, seen_planes: usize) -> usize {
+    if dialect == KernelDialect::Ptx && seen_planes <= 4 { 2 } else { 1 }
 }
 
 /// Has the kernel launched in parts that each stay within `OPERATIONS_PER_LAUNCH`.

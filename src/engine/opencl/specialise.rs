@@ -47,6 +47,8 @@ pub fn circuits(
     let source = source(file, compiled)
         .define("EVEN_CIRCUIT", code(even))
         .define("ODD_CIRCUIT", if even == odd { String::new() } else { code(odd) })
+        .define("LOWER_CIRCUIT", compiled.lower_row.as_ref().map(code).unwrap_or_default())
+        .define("PAIRED", u8::from(compiled.lower_row.is_some()))
         .define("ALTERNATES", u8::from(even != odd))
         .define("WALLED", u8::from(is_walled));
     dialect.define_in(source)

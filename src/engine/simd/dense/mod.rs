@@ -1,11 +1,13 @@
 //! A torus or a walled plane, as two sets of bit planes that swap roles.
 
 mod circuits;
+mod colours;
 mod pass;
 
 use rayon::prelude::*;
 
 use self::circuits::StripCircuits;
+use self::colours::ColouredLife;
 use self::pass::{BAND_ROWS, BandJob, DEPTH, GridLayout, StripRule};
 use super::InstructionSet;
 use super::room::check_room;
@@ -15,8 +17,8 @@ use super::tile_parts::tile_row;
 use crate::engine::{Cancel, Counter, Engine, Method, Result, area_of, compile, in_passes, tiles_covering};
 use crate::frame::Coverage;
 use crate::life::{
-    Blend, Edit, Generation, Pattern, Point, Population, Rect, Rule, Stats, TILE, Tile, Topology, Transition,
-    bit_span,
+    Blend, Coloured, Edit, Generation, Pattern, Point, Population, Rect, Rule, Stats, TILE, Tile, Topology,
+    Transition, bit_span,
 };
 use crate::picture::Blocks;
 
@@ -43,6 +45,8 @@ pub struct Dense {
 enum GridRule {
     Life,
     LifeLike(Box<OutcomeTable>),
+    Immigration,
+    QuadLife,
     Circuits(Box<StripCircuits>),
 }
 
@@ -50,6 +54,8 @@ impl GridRule {
     fn new(transition: &Transition, instructions: InstructionSet) -> Option<Self> {
         match transition.life_like() {
             Some(rule) => Some(OutcomeTable::unless_life(rule).map_or(Self::Life, Self::LifeLike)),
+            None if transition.coloured() == Some(Coloured::IMMIGRATION) => Some(Self::Immigration),
+            None if transition.coloured() == Some(Coloured::QUADLIFE) => Some(Self::QuadLife),
             None => Some(Self::Circuits(StripCircuits::new(transition, instructions)?.into())),
         }
     }
@@ -154,6 +160,8 @@ impl Dense {
                 let counts = match &self.rule {
                     GridRule::Life => self.pass(&Life, depth, is_counting, &mut target),
                     GridRule::LifeLike(table) => self.pass(&**table, depth, is_counting, &mut target),
+                    GridRule::Immigration => self.pass(&ColouredLife::<1>, depth, is_counting, &mut target),
+                    GridRule::QuadLife => self.pass(&ColouredLife::<2>, depth, is_counting, &mut target),
                     GridRule::Circuits(circuits) => self.pass(&**circuits, depth, is_counting, &mut target),
                 };
                 self.spare = std::mem::replace(&mut self.cells, target);

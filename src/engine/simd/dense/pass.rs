@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::engine::simd::lanes::{BitVector, CacheLine, Lanes, VectorJob};
 use crate::engine::simd::prefetch::prefetch_for_later;
-use crate::engine::simd::row_sum_rule::{RowSum, RowSumRule, add, part_of};
+use crate::engine::simd::row_sum_rule::{RowSum, RowSumRule, add};
 use crate::life::bit_span;
 
 /// The halo's width, and so the most generations in a pass. It is a whole number of bytes.
@@ -259,27 +259,23 @@ fn step<V: BitVector, T: RowSumRule, const MASKED: bool>(
     inside: V,
 ) {
     let [cells, spare @ ..] = planes else { return };
-    let first_sum = row_sum(V::load(&cells[0]));
-    let cells: &mut [u64] = bytemuck::cast_slice_mut(&mut cells[..=rows]);
-    let spare: &mut [u64] =
-        spare.first_mut().map_or(&mut [], |lines| bytemuck::cast_slice_mut(&mut lines[..rows]));
+    assert!(rows < STRIP_LINES);
     for part in 0..V::PARTS {
         let column = part * V::Register::LANES;
-        let mut above = part_of(first_sum, part);
-        let (mut upper_cells, mut upper) = read_part::<V>(cells, 8 + column);
-        for pair in 1..rows / 2 {
-            let (lower_cells, lower) = read_part::<V>(cells, 16 * pair + column);
-            let (below_cells, below) = read_part::<V>(cells, 16 * pair + 8 + column);
+        let (_, mut above) = cells_and_sum::<V>(cells, 0, part);
+        let (mut upper_cells, mut upper) = cells_and_sum::<V>(cells, 1, part);
+        for pair in 0..(rows / 2).saturating_sub(1) {
+            let (lower_cells, lower) = cells_and_sum::<V>(cells, 2 * pair + 2, part);
+            let (below_cells, below) = cells_and_sum::<V>(cells, 2 * pair + 3, part);
             let mut first = rule.next(upper, lower, above, upper_cells);
             let mut second = rule.next(upper, lower, below, lower_cells);
             if MASKED {
                 first = first & inside.part(part);
                 second = second & inside.part(part);
             }
-            let target = if V::PARTS == 1 { &mut *cells } else { &mut *spare };
-            let target = &mut target[16 * (pair - 1)..][..16];
-            first.write(&mut target[column..]);
-            second.write(&mut target[8 + column..]);
+            let target = if V::PARTS == 1 { &mut *cells } else { &mut spare[0] };
+            first.write(&mut target[2 * pair].0[column..]);
+            second.write(&mut target[2 * pair + 1].0[column..]);
             above = lower;
             upper = below;
             upper_cells = below_cells;
@@ -290,23 +286,25 @@ fn step<V: BitVector, T: RowSumRule, const MASKED: bool>(
     }
 }
 
-/// The cells of one register from this word of a strip on, and their sums.
 #[inline(always)]
-fn read_part<V: BitVector>(words: &[u64], start: usize) -> (V::Register, RowSum<V::Register>) {
-    if V::PARTS == 1 {
-        let cells = V::read(&words[start..]);
-        return (cells.part(0), part_of(row_sum(cells), 0));
+fn cells_and_sum<V: BitVector>(strip: &Strip, row: usize, part: usize) -> (V::Register, RowSum<V::Register>) {
+    let [west, cells, east] = read_part::<V>(strip, row, part);
+    (cells, add(west, east, cells))
+}
+
+/// One register of a row of a strip, between the left and the right neighbours of its cells.
+#[inline(always)]
+pub fn read_part<V: BitVector>(strip: &Strip, row: usize, part: usize) -> [V::Register; 3] {
+    if V::PARTS == 1 || row == 0 {
+        let cells = V::load(&strip[row]);
+        let [west, east] = cells.neighbours();
+        return [west.part(part), cells.part(part), east.part(part)];
     }
     // Loading the words to each side is cheaper than moving lanes between registers.
-    let words = &words[start - 1..][..V::Register::LANES + 2];
+    let words: &[u64] = bytemuck::cast_slice(&strip[..]);
+    let words = &words[8 * row + part * V::Register::LANES - 1..][..V::Register::LANES + 2];
     let before = V::Register::read(words);
     let cells = V::Register::read(&words[1..]);
     let after = V::Register::read(&words[2..]);
-    (cells, add(cells.shl(1) | before.shr(63), cells.shr(1) | after.shl(63), cells))
-}
-
-#[inline(always)]
-fn row_sum<V: BitVector>(cells: V) -> RowSum<V> {
-    let [left, right] = cells.neighbours();
-    add(left, right, cells)
+    [cells.shl(1) | before.shr(63), cells, cells.shr(1) | after.shl(63)]
 }
