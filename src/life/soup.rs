@@ -2,7 +2,7 @@
 //!
 //! A seed gives the same cells in every release. `kernels/grid.cl` holds the twin of `word`.
 
-use super::{Blend, Pattern, Point, Rect, bit_span};
+use super::{Blend, Pattern, Point, Rect, StateTile, bit_span};
 
 /// The recipe for a rectangle of random cells. It holds none of them, so its area may be of any size.
 ///
@@ -35,6 +35,32 @@ impl Soup {
             }
         }
         cells
+    }
+
+    /// The same cells, each in one of so many colours. All colours are as likely, and the seed decides them too.
+    pub fn in_colours(&self, colours: u8) -> Pattern {
+        // From the last colour down, each takes its share of the cells that are left.
+        let shares: Vec<(u8, Self)> = (1..=colours)
+            .rev()
+            .map(|state| {
+                (state, Self::new(self.area, 1.0 / f64::from(state), mix(self.seed) ^ u64::from(state)))
+            })
+            .collect();
+        let mut coloured = Pattern::default();
+        for (corner, filled) in self.pattern().tiles() {
+            let mut ages = vec![[0; 64]; colours.next_power_of_two().ilog2() as usize];
+            for (row, mut left) in filled.iter().copied().enumerate() {
+                for (state, share) in &shares {
+                    let taken = left & share.bits(corner.x, corner.y + row as i64);
+                    left &= !taken;
+                    for (bit, plane) in ages.iter_mut().enumerate() {
+                        plane[row] |= taken * u64::from((state - 1) >> bit & 1);
+                    }
+                }
+            }
+            coloured.add_tile(corner, &StateTile { filled: *filled, ages });
+        }
+        coloured
     }
 
     /// The 64 cells from (x, y) rightward, lowest bit first. Those outside the area are dead.
@@ -88,6 +114,20 @@ mod tests {
             let soup = Soup::new(Rect::new(0, 0, 1024, 1024), density, 7);
             let live: u32 = (0..16 * 1024).map(|i| soup.bits(i % 16 * 64, i / 16).count_ones()).sum();
             assert!((f64::from(live) / soup.area.area() - density).abs() < 0.002, "{density}: {live}");
+        }
+    }
+
+    #[test]
+    fn colours_share_the_plain_soups_cells_evenly() {
+        let soup = Soup::new(Rect::new(-70, 3, 500, 400), 0.5, 3);
+        for colours in [2, 3, 16] {
+            let cells = soup.in_colours(colours);
+            assert_eq!(cells.in_state(1), soup.pattern());
+            for state in 1..=colours {
+                let count = cells.with_states(|other| other == state).stats().population.0 as f64;
+                let share = count / cells.stats().population.0 as f64;
+                assert!((share * f64::from(colours) - 1.0).abs() < 0.05, "{state} of {colours}: {share}");
+            }
         }
     }
 

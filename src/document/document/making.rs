@@ -11,7 +11,7 @@ use crate::document::selection_count::SelectionCount;
 use crate::document::undo::UndoStack;
 use crate::document::{Content, DocumentCopy, Photo, View};
 use crate::formats::PatternFile;
-use crate::life::{Generation, Rect, Rule, Soup, SoupSymmetry};
+use crate::life::{Cells, Generation, Rect, Rule, Soup, SoupSymmetry, TILE};
 use crate::render::{Look, motion};
 use crate::sim::{History, Simulation, Snapshot};
 
@@ -92,7 +92,15 @@ impl Document {
             );
         }
         let name = soup.map(|soup| format!("Soup {}", soup.seed));
-        Ok(Self { name, ..Self::of_snapshot(Snapshot::of_soup(rule, soup)) })
+        let start = match soup.zip(rule.transition.coloured()) {
+            Some((soup, coloured)) => {
+                let planes = 1 + rule.transition.age_bits();
+                Cells::check_expansion(planes as f64 * soup.area.grown(TILE).area() / (TILE * TILE) as f64)?;
+                Snapshot::of_cells(rule, Generation::default(), soup.in_colours(coloured.colours()))
+            }
+            None => Snapshot::of_soup(rule, soup),
+        };
+        Ok(Self { name, ..Self::of_snapshot(start) })
     }
 
     pub fn of_symmetric_soup(rule: Rule, soup: Soup, symmetry: SoupSymmetry) -> Result<Self> {
