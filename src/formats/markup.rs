@@ -3,8 +3,14 @@
 use super::encoding::trim;
 use super::rle::is_header;
 
-/// The lines that forums and chats put around code.
-const MARKUP: [&str; 4] = ["[code]", "[/code]", "```", "Code: Select all"];
+/// The tags that a forum puts around code.
+pub const CODE_TAG: &str = "[code]";
+pub const CODE_END_TAG: &str = "[/code]";
+/// What forums and chats put before code, and after it. These may share a line with the code.
+pub const CODE_STARTS: [&str; 4] = [CODE_TAG, "```", "`", "Code: Select all"];
+pub const CODE_ENDS: [&str; 3] = [CODE_END_TAG, "```", "`"];
+/// The lines that are nothing but markup.
+const MARKUP: [&str; 4] = [CODE_TAG, CODE_END_TAG, "```", "Code: Select all"];
 
 pub fn is_markup(line: &str) -> bool {
     MARKUP.iter().any(|mark| mark.eq_ignore_ascii_case(trim(line)))

@@ -1,7 +1,7 @@
 //! A forum's post: prose with patterns and rules in it.
 
 use super::encoding::trim;
-use super::markup::{RuleEnd, is_markup};
+use super::markup::{CODE_END_TAG, CODE_TAG, RuleEnd, is_markup};
 use super::rle::{is_header, resembles_body};
 use super::rule_file::RuleSource;
 use super::{FileKind, PatternFile, comments};
@@ -27,7 +27,7 @@ pub fn several_patterns_in(text: &str) -> Option<Vec<PostedPattern>> {
             splitter.add(trim(line));
             continue;
         }
-        for part in line.split("[code]").flat_map(|part| part.split_inclusive("[/code]")) {
+        for part in line.split(CODE_TAG).flat_map(|part| part.split_inclusive(CODE_END_TAG)) {
             splitter.add(trim(part));
         }
         if line.is_empty() {
@@ -63,8 +63,8 @@ enum Within {
 
 impl PostSplitter {
     fn add(&mut self, line: &str) {
-        let is_closed = line.ends_with("[/code]");
-        let line = line.trim_end_matches("[/code]");
+        let is_closed = line.ends_with(CODE_END_TAG);
+        let line = line.trim_end_matches(CODE_END_TAG);
         if let Some(name) = RuleSource::heading(line) {
             self.rules.push((name.to_owned(), String::new()));
             self.within = Within::Rule(RuleEnd::default());
@@ -155,9 +155,9 @@ pub fn post_of(pattern: &PatternFile) -> anyhow::Result<(String, Vec<String>)> {
     let mut text = String::new();
     let whole = String::from_utf8(bytes)?;
     let mut copied = 0;
-    for (place, _) in whole.to_ascii_lowercase().match_indices("[/code]") {
+    for (place, _) in whole.to_ascii_lowercase().match_indices(CODE_END_TAG) {
         text.extend([&whole[copied..=place], "\u{2060}"]);
         copied = place + 1;
     }
-    Ok((format!("[code]\n{text}{}[/code]\n", &whole[copied..]), warnings))
+    Ok((format!("{CODE_TAG}\n{text}{}{CODE_END_TAG}\n", &whole[copied..]), warnings))
 }

@@ -3,10 +3,8 @@
 use super::resembles_body;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError};
+use crate::formats::markup::{CODE_STARTS, CODE_TAG};
 use crate::life::{Point, Rect, Topology};
-
-/// Markup that forums and chats put right before a header.
-const CODE_MARKS: [&str; 4] = ["[code]", "```", "`", "Code: Select all"];
 
 /// What a header line says. The texts are slices of that line, so that an error can point at them.
 pub struct Header<'a> {
@@ -95,8 +93,8 @@ fn without_code_mark(line: &str) -> &str {
     let line = trim(line);
     // A forum's block of code may begin in the middle of a sentence, but not in a comment of any format.
     let line =
-        line.find("[code]").filter(|_| !line.starts_with(['#', '!'])).map_or(line, |start| &line[start..]);
-    trim(CODE_MARKS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line))
+        line.find(CODE_TAG).filter(|_| !line.starts_with(['#', '!'])).map_or(line, |start| &line[start..]);
+    trim(CODE_STARTS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line))
 }
 
 /// What follows `key =`.

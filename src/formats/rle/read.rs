@@ -5,13 +5,10 @@ use super::{BodyReader, Dialect, is_header, resembles_body};
 use crate::formats::draft::Draft;
 use crate::formats::encoding::{is_blank, trim};
 use crate::formats::lines::{Lines, ReadError, quoted};
-use crate::formats::markup::RuleEnd;
+use crate::formats::markup::{CODE_END_TAG, CODE_ENDS, RuleEnd};
 use crate::formats::rule_file::RuleSource;
 use crate::formats::{comments, limits};
 use crate::life::{Pattern, Point, Rule};
-
-/// Markup that forums and chats put after a pattern.
-const CODE_ENDS: [&str; 3] = ["[/code]", "```", "`"];
 
 const ONLY_A_RULE: &str = "this is a rule and not a pattern; open it in the window, or name it with --rule";
 
@@ -225,7 +222,7 @@ fn keep_trailing_text(
         }
         match line {
             "" => {}
-            _ if CODE_ENDS.contains(&line) || line.starts_with("[/code]") => draft.mark_lossy(),
+            _ if CODE_ENDS.contains(&line) || line.starts_with(CODE_END_TAG) => draft.mark_lossy(),
             _ if line.starts_with('#') => draft.comment(lines, line)?,
             _ => draft.comment(lines, comments::marked('C', line))?,
         }
@@ -258,7 +255,7 @@ fn attach_rule(
             draft.attach(source);
             return Ok(());
         }
-        line = lines.piece().trim_end_matches(CODE_ENDS[0]);
+        line = lines.piece().trim_end_matches(CODE_END_TAG);
     }
 }
 
@@ -281,13 +278,13 @@ fn attach_leading_rule(
         if end.is_before(whole) || RuleSource::heading(whole).is_some() {
             break;
         }
-        line = lines.piece().trim_end_matches(CODE_ENDS[0]).to_owned();
+        line = lines.piece().trim_end_matches(CODE_END_TAG).to_owned();
         if ["#C", "#N", "#O"].iter().any(|marker| whole.starts_with(marker)) {
             last_comments.push(whole.to_owned());
         } else if !whole.is_empty() {
             last_comments.clear();
         }
-        if whole.ends_with(CODE_ENDS[0]) {
+        if whole.ends_with(CODE_END_TAG) {
             source.push_line(&line).map_err(|cause| lines.error(cause))?;
             break;
         }

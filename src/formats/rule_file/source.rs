@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::encoding::{ByteSource, is_blank, trim};
 use crate::formats::lines::{Lines, ReadError};
-use crate::formats::markup::{RuleEnd, is_markup};
+use crate::formats::markup::{CODE_END_TAG, CODE_TAG, RuleEnd, is_markup};
 use crate::formats::rle::is_header;
 
 const MAX_RULE_MEGABYTES: usize = 32;
@@ -65,7 +65,7 @@ impl RuleSource {
     /// The name after `@RULE`, if the line starts a rule.
     pub fn heading(line: &str) -> Option<&str> {
         trim(line)
-            .trim_start_matches("[code]")
+            .trim_start_matches(CODE_TAG)
             .strip_prefix("@RULE")
             .filter(|rest| rest.starts_with(is_blank))
             .map(trim)
@@ -142,7 +142,7 @@ impl RuleSource {
             let line = if is_markup(line) {
                 ""
             } else {
-                line.trim_start_matches("[code]").trim_end_matches("[/code]")
+                line.trim_start_matches(CODE_TAG).trim_end_matches(CODE_END_TAG)
             };
             if let Err(cause) = source.push_line(line) {
                 return Some(Err(cause));
