@@ -28,6 +28,7 @@ pub fn target(name: &str) -> Option<fn(&[u8])> {
         "zip" => zip,
         "palette" => palette,
         "grid" => grid,
+        "cube" => cube,
         "look" => look,
         "project" => project,
         _ => return None,
@@ -120,6 +121,13 @@ fn palette(bytes: &[u8]) {
 fn grid(bytes: &[u8]) {
     if let Ok(remap) = media::load_remap(file_of(bytes).path()) {
         assert_eq!(remap.points.len(), picture::pixel_count(remap.size));
+    }
+}
+
+fn cube(bytes: &[u8]) {
+    if let Ok(tables) = media::parse_cube(&String::from_utf8_lossy(bytes)) {
+        let again = media::parse_cube(&media::cube_text(&tables)).expect("written tables are readable");
+        assert!(again == tables);
     }
 }
 
