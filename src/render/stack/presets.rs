@@ -42,7 +42,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("aurora", Look::default()),
         (
             "ember",
-            cells("fire", Liquid, 0.0)
+            born_in(0xffb43c, cells("fire", Liquid, 0.0))
                 .with(Glow { strength: 1.6, radius: 3.0 })
                 .with(vignette(0.5))
                 .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") })
@@ -50,7 +50,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "neon",
-            cells("electric", Dot, 0.1)
+            born_in(0x58f0ff, cells("electric", Dot, 0.1))
                 .with(Glow { strength: 2.2, radius: 2.0 })
                 .with(Tone { strength: 1.0, chroma: 1.2, ..tone("Straight") })
                 .with(for_photos("electric")),
@@ -83,11 +83,9 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "dew",
-            themed("mint", Liquid, 0.0).with(Relief {
-                bevel: 0.3,
-                shadow: 0.35,
-                ..relief(Material::Glass, HeightSource::Cells)
-            }),
+            cells("mint", Liquid, 0.0)
+                .with(photo_ramp(&[0x082c3e, 0x15789c, 0x7fd0d4, 0xf2faf5]))
+                .with(Relief { bevel: 0.3, shadow: 0.35, ..relief(Material::Glass, HeightSource::Cells) }),
         ),
         (
             "beads",
@@ -99,7 +97,8 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "plaster",
-            themed("chalk", Liquid, 0.0)
+            cells("chalk", Liquid, 0.0)
+                .with(photo_ramp(&[0x453e35, 0x9d9384, 0xdcd5c6, 0xfaf7ef]))
                 .with(Relief {
                     light_height: 25.0,
                     shadow: 0.45,
@@ -216,6 +215,17 @@ fn looks() -> Vec<(&'static str, Look)> {
 /// A filter that gives photos the colours of a built-in theme.
 fn for_photos(theme: &str) -> GradientMap {
     GradientMap { colours: Theme::named(theme).unwrap_or_default().ramp(), on_cells: false }
+}
+
+/// A filter that gives photos these colours, from dark to light. It is for a theme that has no dark colour of its own.
+fn photo_ramp(colours: &[u32]) -> GradientMap {
+    GradientMap { colours: Gradient::even(colours), on_cells: false }
+}
+
+/// Gives newborn cells another colour. Under a glow, a theme's pale one would turn a fresh drawing white.
+fn born_in(colour: u32, mut look: Look) -> Look {
+    look.theme.ages.stops[0].1 = Colour::hex(colour);
+    look
 }
 
 /// As `cells`, for a look whose theme also colours photos.

@@ -21,6 +21,12 @@ pub struct Heights {
     pub lowest_top: f32,
 }
 
+/// How far the faintest live cell's colour lies from the ground's. A cell that far or further has its full height.
+pub fn faintest_cell(setup: &PlanSetup) -> f32 {
+    let distance = |colour: &Colour| squared_distance(colour.channels(), setup.background.channels()).sqrt();
+    setup.live_colours.iter().map(distance).fold(f32::MAX, f32::min).clamp(60.0, 450.0)
+}
+
 impl Heights {
     pub fn new(source: HeightSource, setup: &PlanSetup) -> Self {
         let background = setup.background.channels();
@@ -28,9 +34,7 @@ impl Heights {
         if setup.photo.is_some() {
             return Self { top: 0.0, top_gains: LUMA_WEIGHTS.map(|weight| weight / 255.0), ..level };
         }
-        let distance = |colour: &Colour| squared_distance(colour.channels(), background).sqrt();
-        let faintest_cell =
-            setup.live_colours.iter().map(distance).fold(f32::MAX, f32::min).clamp(60.0, 450.0);
+        let faintest_cell = faintest_cell(setup);
         // Trails are fainter than any live cell, and stay flat unless they are wanted.
         let start = if source == HeightSource::Trails { 0.0 } else { 0.6 * faintest_cell };
         let gain = 1.0 / (faintest_cell - start);

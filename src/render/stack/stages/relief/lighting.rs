@@ -1,6 +1,6 @@
 //! The numbers by which a surface is shaded.
 
-use super::heights::Heights;
+use super::heights::{Heights, faintest_cell};
 use crate::render::stack::choice::Material;
 use crate::render::stack::planner::PlanSetup;
 
@@ -83,9 +83,8 @@ impl Lighting {
         if setup.photo.is_some() {
             finish.clearness = 0.0;
         }
-        let [start, gain] = heights.rise;
-        // This is 1 over the distance of the faintest live cell from the ground.
-        let per_full = gain / (1.0 - start).max(1.0);
+        let [start, _] = heights.rise;
+        let per_full = 1.0 / faintest_cell(setup);
         let (raised, shine) = match setup.photo {
             Some(_) => (heights.rise, heights.rise),
             // Where the rise starts at the ground, even a faint trail takes its whole slope.
