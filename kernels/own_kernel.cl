@@ -1,9 +1,10 @@
 // The program around a user's kernel. Their file takes the place of the line that says so.
 
+constant sampler_t lifelens_sampler = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+
 // The colour at a position from (0, 0) at the top left to (1, 1), with channels from 0 to 1.
 float4 sample(read_only image2d_t source, float2 position) {
-    const sampler_t smooth = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
-    float4 stored = read_imagef(source, smooth, position);
+    float4 stored = read_imagef(source, lifelens_sampler, position);
     return (float4)(stored.xyz / fmax(stored.w, 1e-5f), stored.w);
 }
 

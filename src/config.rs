@@ -1,6 +1,6 @@
 //! What is remembered between launches, in the platform's folders.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -212,7 +212,7 @@ impl SettingsStore {
     pub fn change(&mut self, change: SettingsChange) {
         let mut lock = None;
         self.save("settings.lock", |path| {
-            let file = lock.insert(File::create(path)?);
+            let file = lock.insert(formats::open_for_locking(path)?);
             Ok(file.lock()?)
         });
         if lock.is_none() {

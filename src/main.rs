@@ -1,3 +1,6 @@
+// No console opens beside the window. `platform::attach_console` lets the commands print in the user's.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 fn main() -> std::process::ExitCode {
     lifelens::main()
 }

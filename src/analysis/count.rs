@@ -51,7 +51,10 @@ pub fn census(start: &Snapshot, limit: Limit, control: &Control) -> Result<Censu
 }
 
 fn refusal(rule: &Rule) -> String {
-    format!("a census needs a two-state rule of range 1, and {} is not one", rule.transition)
+    format!(
+        "a census needs a two-state rule of range 1 on squares or hexagons, and {} is not one",
+        rule.transition
+    )
 }
 
 /// Counts the objects of a run that has ended.

@@ -64,7 +64,7 @@ pub fn try_placements(base: &Snapshot, forms: &[Pattern], control: &Control) -> 
     let transition = &base.rule.transition;
     ensure!(
         census::has_objects(transition),
-        "placements are tried under two-state rules of range 1, and {transition} is not one"
+        "placements are tried under two-state rules of range 1 on squares or hexagons, and {transition} is not one"
     );
     let stats = base.cells.stats().merged(forms.first().map(|form| form.stats()).unwrap_or_default());
     ensure!(

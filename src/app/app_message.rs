@@ -22,6 +22,9 @@ pub enum AppMessage {
         unanswered: Option<Purpose>,
     },
     Accessibility(accesskit_winit::Event),
+    /// A choice in the menu bar at the top of the screen.
+    #[cfg(target_os = "macos")]
+    Menu(crate::ui::Action),
 }
 
 impl From<accesskit_winit::Event> for AppMessage {

@@ -1,9 +1,9 @@
-//! The desktop's file dialogs, on a thread of their own.
+//! The desktop's own dialogs. Those for files run on a thread of their own.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rfd::FileDialog;
+use rfd::{FileDialog, MessageDialog, MessageLevel};
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
@@ -26,7 +26,7 @@ pub fn choose(
     std::thread::spawn(move || {
         let start = Instant::now();
         let path = run_dialog(dialog, &purpose, open_file.as_deref());
-        let has_no_dialogs = path.is_none() && start.elapsed() < FASTEST_CANCEL;
+        let has_no_dialogs = cfg!(target_os = "linux") && path.is_none() && start.elapsed() < FASTEST_CANCEL;
         let unanswered = has_no_dialogs.then(|| purpose.clone());
         // Sending fails only once the event loop has ended.
         let _ = proxy.send_event(AppMessage::ChooserClosed { unanswered });
@@ -49,9 +49,21 @@ fn run_dialog(mut dialog: FileDialog, purpose: &Purpose, open_file: Option<&Path
             dialog.set_file_name(name.to_string_lossy()).save_file()
         }
         (_, Some(extension)) => {
+            for file_type in purpose.file_types() {
+                dialog = dialog.add_filter(file_type.name, file_type.extensions);
+            }
             let stem = open_file.and_then(Path::file_prefix).unwrap_or("pattern".as_ref());
             dialog.set_file_name(format!("{}.{extension}", stem.to_string_lossy())).save_file()
         }
         (_, None) => dialog.pick_file(),
     }
+}
+
+/// Shows the error that ends the program, and waits for the user.
+pub fn show_error(error: &anyhow::Error) {
+    MessageDialog::new()
+        .set_level(MessageLevel::Error)
+        .set_title("lifelens")
+        .set_description(format!("{error:#}"))
+        .show();
 }

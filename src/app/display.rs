@@ -17,7 +17,7 @@ pub(super) fn event_loop<T>() -> Result<EventLoop<T>> {
         libraries::check(if is_wayland { libraries::WAYLAND } else { libraries::X11 })?;
     }
     let mut builder = EventLoop::with_user_event();
-    // That menu's Quit would take Cmd+Q, and leave without asking about unsaved edits.
+    // `MenuBar` takes the place of that menu, whose Quit would leave without asking about unsaved edits.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     builder.build().map_err(|error| {

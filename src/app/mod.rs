@@ -6,6 +6,8 @@ mod display;
 mod gui;
 mod identity;
 mod launch;
+#[cfg(target_os = "macos")]
+mod macos;
 mod open_window;
 mod pane_pictures;
 mod projector;
@@ -20,6 +22,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
 pub use crate::ui::{ShowOptions, ShowPlace};
+pub use chooser::show_error;
 pub use display::with_hidden_window;
 pub use launch::Launch;
 
@@ -34,6 +37,8 @@ pub fn run(launch: Launch) -> Result<()> {
         std::thread::spawn(crate::cl::devices);
     }
     let event_loop = display::event_loop()?;
+    #[cfg(target_os = "macos")]
+    macos::accept_files(event_loop.create_proxy());
     let proxy = event_loop.create_proxy();
     crate::warnings::listen(move |warning| {
         // Sending fails only once the event loop has ended.

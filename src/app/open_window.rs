@@ -52,6 +52,8 @@ pub struct OpenWindow {
     interface: Interface,
     proxy: EventLoopProxy<AppMessage>,
     saver: SettingsSaver,
+    #[cfg(target_os = "macos")]
+    menu_bar: super::macos::MenuBar,
     /// Whether the event loop should end.
     is_over: bool,
     is_hidden: bool,
@@ -149,6 +151,8 @@ impl OpenWindow {
             gui: Gui::new(event_loop, &window, proxy.clone())?,
             show: ShowScreen::default(),
             interface,
+            #[cfg(target_os = "macos")]
+            menu_bar: super::macos::MenuBar::new(proxy.clone())?,
             proxy,
             saver: SettingsSaver::new(store),
             is_over: false,
@@ -299,6 +303,12 @@ impl OpenWindow {
                     self.interface.ask_for_path(purpose);
                 }
             }
+            #[cfg(target_os = "macos")]
+            AppMessage::Menu(action) => {
+                self.interface.perform_from_menu_bar(action);
+                // A window that is in the Dock lays out no frame.
+                self.carry_out_requests();
+            }
             AppMessage::Accessibility(event) => self.gui.on_accessibility_event(event.window_event),
         }
         self.redraw_at(Instant::now());
@@ -387,6 +397,8 @@ impl OpenWindow {
             self.report_step_down(step);
         }
         self.update_title();
+        #[cfg(target_os = "macos")]
+        self.menu_bar.follow(&self.interface.action_states());
         if let Some(next_save) = self.saver.save_look_if_due() {
             self.redraw_at(next_save);
         }

@@ -28,7 +28,8 @@ impl<T: Pod> Buffer<T> {
         super::fault::check("allocate")?;
         let bytes = length.max(1).checked_mul(size_of::<T>()).ok_or(Error::OutOfMemory)?;
         // SAFETY: no host pointer is given.
-        let raw = unsafe { core::create_buffer::<_, u8>(&compute.context, flags, bytes, None) }?;
+        let raw = unsafe { core::create_buffer::<_, u8>(&compute.context, flags, bytes, None) }
+            .map_err(Error::of_allocation)?;
         Ok(Self { raw, compute: compute.clone(), length, element: PhantomData })
     }
 
@@ -94,7 +95,8 @@ impl Pinned {
         // SAFETY: the map covers the buffer, blocks until ready, and is kept beside the buffer until dropped.
         let mut map = unsafe {
             core::enqueue_map_buffer(&compute.queue, &buffer.raw, true, access, 0, bytes, NO_WAIT, NO_EVENT)
-        }?;
+        }
+        .map_err(Error::of_allocation)?;
         // SAFETY: the map is writable, and this long.
         unsafe { std::ptr::write_bytes(map.as_mut_ptr(), 0, bytes) };
         Ok(Self { buffer, map })

@@ -2,7 +2,7 @@
 
 use ocl::ffi::*;
 
-use super::loader::{Missing, opencl_symbol};
+use super::loader::{Missing, import_pointer, opencl_symbol};
 
 macro_rules! forward {
     ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {$(
@@ -19,6 +19,7 @@ macro_rules! forward {
             // `ocl` panics in `drop` if a release fails, as it may once the device is lost.
             if stringify!($name).starts_with("clRelease") { <$result>::default() } else { result }
         }
+        import_pointer!($name);
     )*};
 }
 

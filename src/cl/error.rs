@@ -16,6 +16,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// The error of a call that makes memory. Drivers report a lack of it by these two statuses as well, which after a launch
+    /// may mean anything.
+    pub(super) fn of_allocation(error: ocl::OclCoreError) -> Self {
+        match error.api_status() {
+            Some(Status::CL_OUT_OF_RESOURCES | Status::CL_OUT_OF_HOST_MEMORY) => Self::OutOfMemory,
+            _ => error.into(),
+        }
+    }
+
     fn new(status: Option<Status>, text: &str) -> Self {
         match status {
             Some(Status::CL_MEM_OBJECT_ALLOCATION_FAILURE | Status::CL_INVALID_BUFFER_SIZE) => {

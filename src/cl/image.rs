@@ -139,9 +139,10 @@ fn create(
     let format = ImageFormat::new(ImageChannelOrder::Rgba, channel);
     let shape = ImageDescriptor::new(kind, size[0] as usize, size[1] as usize, 1, layers, 0, 0, None);
     // SAFETY: no host pointer is given.
-    Ok(unsafe {
+    unsafe {
         core::create_image::<_, u8>(&compute.context, MemFlags::READ_WRITE, &format, &shape, None, None)
-    }?)
+    }
+    .map_err(super::Error::of_allocation)
 }
 
 fn write<P: Pod>(compute: &Compute, image: &Mem, layer: usize, size: [u32; 2], pixels: &[P]) -> Result<()> {

@@ -4,6 +4,10 @@ use ocl::core::{self, KernelInfo, KernelInfoResult, KernelWorkGroupInfo, KernelW
 
 use super::{Argument, Compute, Error, NO_EVENT, NO_WAIT, Program, Result};
 
+/// The work for each compute unit in one launch, in operations on words. The weakest GPUs take a tenth of a second
+/// over it, and a desktop's driver resets a GPU that is busy for two seconds.
+pub const OPERATIONS_PER_LAUNCH: f64 = 1e9;
+
 #[cfg(test)]
 thread_local!(pub static SPLITS_ALL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
 
@@ -46,10 +50,10 @@ impl Kernel {
         })
     }
 
-    /// Splits later launches into parts of about `items_per_unit` work-items for each compute unit, so that a
-    /// driver's watchdog does not end them. The kernel must then take its place along its last axis from
-    /// `get_global_id`, as `get_group_id` starts from 0 in each part.
-    pub fn limit_launches(&mut self, items_per_unit: f64) {
+    /// Splits later launches into parts of about `OPERATIONS_PER_LAUNCH`, so that a driver's watchdog does not end them. The
+    /// kernel must then take its place along its last axis from `get_global_id`, as `get_group_id` starts from 0 in each part.
+    pub fn limit_launches(&mut self, operations_per_item: usize) {
+        let items_per_unit = OPERATIONS_PER_LAUNCH / operations_per_item.max(1) as f64;
         self.max_items_per_part = (items_per_unit * f64::from(self.compute.device.compute_units)) as usize;
         #[cfg(test)]
         if SPLITS_ALL.get() {

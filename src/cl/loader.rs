@@ -23,6 +23,21 @@ pub unsafe fn opencl_symbol<F: Copy>(name: &str) -> Option<F> {
     unsafe { OPENCL.as_ref()?.get::<F>(name.as_bytes()) }.ok().map(|symbol| *symbol)
 }
 
+/// On Windows, code calls a library's function through a pointer named `__imp_` and the function's name, which an import
+/// library defines. This defines it for one of our stand-ins, so that the linker has no reason to look further.
+macro_rules! import_pointer {
+    ($name:ident) => {
+        #[cfg(windows)]
+        const _: () = {
+            #[used]
+            #[unsafe(export_name = concat!("__imp_", stringify!($name)))]
+            static POINTER: std::sync::atomic::AtomicPtr<()> =
+                std::sync::atomic::AtomicPtr::new($name as *mut ());
+        };
+    };
+}
+pub(super) use import_pointer;
+
 /// What a function returns when the library lacks it.
 pub trait Missing {
     const MISSING: Self;
@@ -55,3 +70,4 @@ unsafe extern "system" fn clGetPlatformIDs(
     }
     CL_SUCCESS
 }
+import_pointer!(clGetPlatformIDs);

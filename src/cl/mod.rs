@@ -24,10 +24,11 @@ pub use cache::CacheEntry;
 pub use compute::{Compute, GlContext};
 pub use device::{Device, choose_devices, devices};
 pub use error::{Error, Result};
+pub use fault::without_planned_faults;
 pub use image::{Image, ImageLayers, TextureLoan};
-pub use kernel::Kernel;
 #[cfg(test)]
 pub use kernel::SPLITS_ALL;
+pub use kernel::{Kernel, OPERATIONS_PER_LAUNCH};
 pub use program::{Program, ProgramSource};
 
 // Each queue is in order, so no call waits on events or asks for one.

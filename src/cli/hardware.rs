@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
+use crate::device_check::open_backend;
 use crate::engine::{Backend, Background, EnginePreference, is_device_fault};
 
 #[derive(Clone, Debug, Args)]
@@ -59,7 +60,7 @@ impl Hardware {
         if self.has_failed_device {
             return Ok(self.without_device());
         }
-        Ok(Backend { megabytes: self.memory, ..Backend::open(self.preference()?, self.device.as_deref())? })
+        Ok(Backend { megabytes: self.memory, ..open_backend(self.preference()?, self.device.as_deref())? })
     }
 
     /// The backend for a job of about this many cell updates. A small job opens no device unless the user asks for one.
@@ -88,7 +89,7 @@ impl Hardware {
         }
         let Self { device, memory: megabytes, .. } = self.clone();
         let mut opening = Background::default();
-        opening.start(move || Ok(Backend { megabytes, ..Backend::open(preference, device.as_deref())? }));
+        opening.start(move || Ok(Backend { megabytes, ..open_backend(preference, device.as_deref())? }));
         Ok(Some(opening))
     }
 

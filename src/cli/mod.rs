@@ -20,11 +20,11 @@ mod render;
 mod run;
 mod script;
 mod search;
-#[cfg(unix)]
 mod signals;
 mod values;
 mod window;
 
+use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,6 +35,7 @@ use clap::{CommandFactory as _, Parser, Subcommand};
 
 use crate::formats::rule_file::add_rule_folders;
 use crate::instructions::InstructionLevel;
+use crate::platform;
 use hardware::Hardware;
 use manuals::Manuals;
 use output::{complain, print, print_json, print_pattern, warn};
@@ -71,7 +72,7 @@ enum CliCommand {
     Census(census::CensusArgs),
     /// Take the census of many random soups, and list every object that they leave
     Search(search::SearchArgs),
-    /// Run a Lua script, as written for Golly, with no display
+    /// Run a Lua or Python script, as written for Golly, with no display
     Script(script::ScriptArgs),
     /// Measure speed
     Bench(bench::BenchArgs),
@@ -80,23 +81,26 @@ enum CliCommand {
 }
 
 pub fn main() -> ExitCode {
+    platform::attach_console();
     crate::warnings::install();
-    #[cfg(unix)]
     if let Err(error) = signals::watch() {
         log::warn!("Ctrl+C may leave a temporary file: {error}");
     }
-    let outcome = match Manuals::try_parse() {
+    let arguments: Vec<OsString> = wild::args_os().collect();
+    let outcome = match Manuals::try_parse_from(&arguments) {
         Ok(manuals) => manuals.write(Cli::command()),
-        Err(_) => Cli::parse().perform(),
+        Err(_) => Cli::parse_from(arguments).perform(),
     };
     let status = match outcome {
         Err(error) if !is_broken_pipe(&error) => {
             complain(format_args!("{error:#}"));
+            if platform::is_started_by_desktop() {
+                crate::app::show_error(&error);
+            }
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
     };
-    #[cfg(unix)]
     signals::end_if_interrupted();
     status
 }

@@ -97,7 +97,6 @@ impl SearchArgs {
             check_writable(path)?;
         }
         let interrupt = Cancel::default();
-        #[cfg(unix)]
         super::signals::set_on_interrupt(&interrupt);
         let began = Instant::now();
         let engine = self.run(&search, search_backend(hardware, self.soups)?, &interrupt)?;

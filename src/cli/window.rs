@@ -18,7 +18,7 @@ use crate::script::is_script;
 
 #[derive(Debug, Args, PartialEq)]
 pub struct WindowArgs {
-    /// Projects, patterns, zips, photos and films to open, each in a tab, rule files to install, and Lua scripts to be asked about
+    /// Projects, patterns, zips, photos and films to open, each in a tab, rule files to install, and scripts to be asked about
     file: Vec<PathBuf>,
     /// Start paused, as a pattern file does anyway
     #[arg(long)]

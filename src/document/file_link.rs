@@ -1,7 +1,7 @@
 //! A document's file, and what it held when we last read or wrote it.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::Stamp;
 use crate::formats::FileKind;
@@ -62,5 +62,5 @@ impl FileLink {
 
 /// The path with its links followed, or only made absolute if there is no such file.
 pub fn real_path(path: &Path) -> Option<PathBuf> {
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()
+    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()
 }

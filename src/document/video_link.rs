@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Photo, Playhead};
-use crate::media;
+use crate::{media, platform};
 
 /// A film's file, and the frame of it that was on screen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,8 @@ impl VideoLink {
         Some(Self { path, relative, bytes, frame: [photo.playhead.start, photo.playhead.end] })
     }
 
-    /// Looks for the film where it was, where it would be had it moved with the project, and beside the project.
+    /// Looks for the film where it was, where it would be had it moved with the project, and beside the project. A project
+    /// may be a stranger's, so no other machine than its own is asked.
     pub fn find(&self, project_folder: Option<&Path>) -> Option<PathBuf> {
         let mut places = vec![self.path.clone()];
         if let Some(folder) = project_folder {
@@ -38,6 +39,9 @@ impl VideoLink {
             if let Some(name) = self.path.file_name() {
                 places.push(folder.join(name));
             }
+        }
+        if let Some(folder) = project_folder {
+            places.retain(|place| platform::foreign_host(place, [folder]).is_none());
         }
         places
             .into_iter()

@@ -75,18 +75,6 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// Opens the best device for work without a window. Having none is an error only if OpenCL was asked for.
-    pub fn open(preference: EnginePreference, device: Option<&str>) -> cl::Result<Self> {
-        let without_device = Self { pinned: preference.pinned(), ..Self::default() };
-        match preference.devices(device).and_then(|devices| Compute::new(devices[0])) {
-            Ok(compute) => Ok(Self { compute: Some(compute), ..without_device }),
-            Err(error) if preference == EnginePreference::Opencl => {
-                Err(cl::Error::Other(format!("the OpenCL engine is not available: {error}")))
-            }
-            Err(_) => Ok(without_device),
-        }
-    }
-
     /// The same backend for the processor alone. A pin on OpenCL is dropped.
     pub fn without_device(&self) -> Self {
         Self {

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use tempfile::NamedTempFile;
 
+use crate::platform::{self, patiently};
+
 /// The longest chain of symbolic links that is followed, which is as long as Linux allows.
 const MAX_LINKS: usize = 40;
 
@@ -20,6 +22,7 @@ pub fn save_atomically(
 }
 
 /// As `save_atomically`, for another program that needs a path to write to. `write` is given the temporary file's.
+/// That is hidden, so on Windows it can be opened only in a way that does not truncate it.
 pub fn save_atomically_by_name(
     path: &Path,
     write: impl FnOnce(&Path) -> anyhow::Result<()>,
@@ -36,7 +39,8 @@ pub fn save_atomically_by_name(
 /// in a save.
 pub fn move_into_place(finished: &Path, path: &Path) -> anyhow::Result<()> {
     if path.symlink_metadata().is_err() {
-        return fs::rename(finished, path).with_context(|| format!("cannot save {}", path.display()));
+        return patiently(|| fs::rename(finished, path))
+            .with_context(|| format!("cannot save {}", path.display()));
     }
     save_atomically(path, |out| {
         io::copy(&mut File::open(finished)?, out)?;
@@ -64,12 +68,15 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
 }
 
 fn commit(temporary: NamedTempFile, target: &Path) -> anyhow::Result<()> {
-    match temporary.as_file().sync_all() {
-        // Some network folders cannot be asked to sync.
-        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => {}
-        outcome => outcome?,
-    }
-    temporary.persist(target).map_err(|failure| failure.error)?;
+    platform::sync(temporary.as_file())?;
+    let mut waiting = Some(temporary);
+    patiently(|| match waiting.take().map(|temporary| temporary.persist(target)) {
+        Some(Err(failure)) => {
+            waiting = Some(failure.file);
+            Err(failure.error)
+        }
+        Some(Ok(_)) | None => Ok(()),
+    })?;
     Ok(())
 }
 
@@ -81,8 +88,9 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
         Ok(old) => {
             ensure!(!old.permissions().readonly(), "the file is read-only");
             // A rename asks only the folder, so ask whether this user may write the file itself.
-            OpenOptions::new().write(true).open(path)?;
-            Some(old.permissions())
+            patiently(|| OpenOptions::new().write(true).open(path))?;
+            // On Windows the permissions are the attributes, and would make the temporary file visible.
+            cfg!(unix).then(|| old.permissions())
         }
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error.into()),
@@ -92,6 +100,7 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     let mut options = OpenOptions::new();
     options.read(true).write(true).create_new(true);
+    platform::hide(&mut options);
     #[cfg(unix)]
     if let Some(permissions) = &permissions {
         // The new file is never open to more people than the old one was.
@@ -118,4 +127,10 @@ fn through_links(path: &Path) -> anyhow::Result<PathBuf> {
         path.push(target);
     }
     bail!("too many symbolic links")
+}
+
+/// Opens a file that only serves as a lock, and makes it if need be. Windows cannot lock one that is open only for
+/// appending, and may refuse to truncate one that another window has locked.
+pub fn open_for_locking(path: &Path) -> io::Result<File> {
+    patiently(|| File::options().read(true).write(true).create(true).truncate(false).open(path))
 }

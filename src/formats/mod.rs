@@ -34,7 +34,9 @@ mod states;
 mod tests;
 mod write;
 
-pub use atomic::{check_writable, move_into_place, save_atomically, save_atomically_by_name};
+pub use atomic::{
+    check_writable, move_into_place, open_for_locking, save_atomically, save_atomically_by_name,
+};
 pub use bundle::{NoPattern, SeveralPatterns, scripts_in, unpack_around};
 pub use catagolue::resembles as is_apgcode_or_link;
 pub use draft::Reading;

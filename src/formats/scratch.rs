@@ -17,7 +17,6 @@ pub fn listed<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Resul
 }
 
 /// Removes all that is listed, and calls `end`. Nothing more can be made until that returns.
-#[cfg(unix)]
 pub fn remove_all_then(end: impl FnOnce()) {
     let paths = PATHS.lock().unwrap_or_else(PoisonError::into_inner);
     for path in paths.iter() {

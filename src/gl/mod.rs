@@ -3,6 +3,7 @@
 
 mod afterimage;
 mod canvas;
+mod colour_space;
 pub mod libraries;
 mod second_window;
 mod texture;

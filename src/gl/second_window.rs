@@ -41,6 +41,7 @@ impl SecondWindow {
     pub fn open(event_loop: &ActiveEventLoop, gl: &Gl, attributes: WindowAttributes) -> Result<Self> {
         let config = gl.current.context.config();
         let window = glutin_winit::finalize_window(event_loop, attributes, &config)?;
+        super::colour_space::mark_as_srgb(&window);
         let attributes = window.build_surface_attributes(Default::default())?;
         // SAFETY: the attributes describe `window`, which is dropped after the surface.
         let surface = unsafe { config.display().create_window_surface(&config, &attributes) }?;

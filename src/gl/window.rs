@@ -111,6 +111,7 @@ impl GlWindow {
             "cannot start OpenGL; install the graphics card's driver"
         };
         let (window, config) = configured_window(event_loop, attributes).context(advice)?;
+        super::colour_space::mark_as_srgb(&window);
         let display = config.display();
         let handle = window.window_handle()?.as_raw();
         let apis = [ContextApi::OpenGl(Some(Version::new(3, 3))), ContextApi::Gles(Some(Version::new(3, 0)))];

@@ -9,6 +9,8 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 
+use crate::platform;
+
 /// ffmpeg's first lines name the cause, and the rest only what followed from it.
 const MOST_COMPLAINTS: usize = 2;
 
@@ -20,7 +22,7 @@ pub struct Arguments(Command);
 
 impl Arguments {
     pub fn new() -> Self {
-        let mut command = Command::new("ffmpeg");
+        let mut command = platform::command("ffmpeg");
         command.args(["-hide_banner", "-nostdin", "-loglevel", "error"]);
         Self(command)
     }

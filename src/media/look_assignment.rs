@@ -1,18 +1,15 @@
 //! Changes one setting of a look by its name, as `--set` and scripts do.
 
-use std::path::Path;
-
 use anyhow::{Context as _, Result, bail, ensure};
 use toml::de::{DeTable, DeValue};
 
-use super::cube_file::load_cube;
 use super::look_reader::{LookReader, filter_named, keys_of};
 use crate::render::stack::stages::lut::Lut;
 use crate::render::stack::stages::{Filter, Variant as _};
 use crate::render::stack::{HasSettings as _, Look, Stage, motion};
 
 /// Makes a change like `warp.twist=300`, or `warp.2.twist=300` for the second warp. A stage that is named is
-/// switched on, and added if need be.
+/// switched on, and added if need be. No file is read, so `load_cubes` must follow.
 pub fn set_in_look(look: &mut Look, assignment: &str) -> Result<()> {
     let (name, value) =
         assignment.split_once('=').context("write it as KEY=VALUE, such as warp.twist=300")?;
@@ -51,7 +48,7 @@ pub fn set_in_look(look: &mut Look, assignment: &str) -> Result<()> {
     if let Some(lut) =
         stage_place.and_then(|place| Lut::of_mut(&mut look.stages[place].filter)).filter(|_| keys == ["file"])
     {
-        *lut = load_cube(Path::new(&lut.file))?;
+        lut.tables = None;
     }
     motion::tracks(look).map_err(anyhow::Error::msg)?;
     Ok(())

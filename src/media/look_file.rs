@@ -13,6 +13,7 @@ use super::kernel_file::example_kernel;
 use super::look_reader::LookReader;
 use super::read_start;
 use crate::formats::save_atomically;
+use crate::platform;
 use crate::render::stack::stages::kernel::Kernel;
 use crate::render::stack::stages::lut::Lut;
 use crate::render::stack::stages::{Filter, Variant as _, warp::Warp};
@@ -40,6 +41,14 @@ fn read_look(path: &Path) -> Result<Look> {
         (Ok(within_home), Some(home)) => Some(home.join(within_home)),
         _ => Some(folder.join(name)),
     });
+    let home = std::env::home_dir().unwrap_or_default();
+    let kernel_files: Vec<String> = look.all_mut::<Kernel>().map(|kernel| kernel.file.clone()).collect();
+    for file in kernel_files.into_iter().chain(look.all_mut::<Lut>().map(|lut| lut.file.clone())) {
+        // An example's name, or none, is judged as a file beside the look.
+        if let Some(host) = platform::foreign_host(&folder.join(&file), [folder.as_path(), home.as_path()]) {
+            bail!("it names a file on {host}; copy {file} beside the look, and name it from there");
+        }
+    }
     // A look whose colour table is gone still opens. Its stage then has no tables, which the panel says.
     _ = load_cubes(&mut look);
     Ok(look)

@@ -32,6 +32,14 @@ pub struct Image {
 }
 
 impl Image {
+    /// How many pixels differ from those of another picture of this size by more than `tolerance` in some channel.
+    pub fn count_differing(&self, other: &Self, tolerance: u8) -> usize {
+        let differs = |(own, others): &(&Rgba, &Rgba)| {
+            (0..4).any(|channel| own[channel].abs_diff(others[channel]) > tolerance)
+        };
+        self.pixels.iter().zip(&other.pixels).filter(differs).count()
+    }
+
     pub const LONGEST_SIDE: u32 = 32_768;
     pub const MOST_PIXELS: usize = 1 << 28;
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::shared::open_sharing;
 use crate::cl::Compute;
+use crate::device_check;
 use crate::engine::{Backend, EnginePreference, device_rate};
 use crate::gl::Gl;
 
@@ -76,7 +77,7 @@ impl PathChoice {
                 (Path::Shared, Err(reason)) => Err(anyhow::anyhow!("{reason}")),
                 _ => Compute::new(device).map_err(Into::into),
             };
-            match opened {
+            match opened.and_then(|compute| Ok(device_check::check(&compute).map(|()| compute)?)) {
                 Ok(compute) => {
                     let mut refusals = Vec::new();
                     if path == Path::Copy {

@@ -13,6 +13,7 @@ use crate::formats::rule_file::{
 };
 use crate::formats::{scratch, unpack_around};
 use crate::library::golly_patterns;
+use crate::platform;
 
 /// Where the user keeps the scripts of the menu.
 pub fn scripts_folder() -> Option<PathBuf> {
@@ -114,6 +115,11 @@ impl FileAccess {
         }
     }
 
+    /// The other machine that a path leads to, unless the script already has leave to use something there.
+    pub fn foreign_host(&self, path: &Path) -> Option<String> {
+        platform::foreign_host(path, self.grants.iter().map(|grant| grant.place.as_path()))
+    }
+
     /// Whether the script may use this absolute path in this way, without a question to the user.
     pub fn allows(&self, path: &Path, wanted: FileUse) -> bool {
         if self.is_trusted {
@@ -164,7 +170,7 @@ pub fn affected_by(path: &Path, wanted: FileUse) -> Option<PathBuf> {
 /// Where a path really leads, although its end may not exist yet. `None` where that cannot be told.
 fn real_path_of(path: &Path) -> Option<PathBuf> {
     let existing = path.ancestors().find(|part| fs::symlink_metadata(part).is_ok())?;
-    let mut real = fs::canonicalize(existing).ok()?;
+    let mut real = dunce::canonicalize(existing).ok()?;
     for part in path.strip_prefix(existing).ok()?.components() {
         let Component::Normal(name) = part else { return None };
         real.push(name);

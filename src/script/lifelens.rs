@@ -21,6 +21,7 @@ use crate::life::{Rect, Soup, SoupSymmetry};
 use crate::media::{self, Medium, SavedLooks};
 use crate::render::stack::{built_in_looks, with_usual_stages};
 use crate::render::stages::kernel::{Kernel, KernelCode};
+use crate::render::stages::lut::Lut;
 use crate::render::{Look, compile_kernel};
 use crate::sim::Snapshot;
 use crate::task::Control;
@@ -37,7 +38,7 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
             Some((_, look)) => look,
             None if wanted.contains('\n') => {
                 let mut look = media::parse_look(&wanted)?;
-                media::load_cubes(&mut look)?;
+                load_files_of(&mut look, session)?;
                 look
             }
             None if wanted.contains('.') => media::load_look(&session.path(&wanted, FileUse::LoadLook)?)?,
@@ -51,10 +52,8 @@ pub fn table(lua: &Lua, session: &SharedSession) -> mlua::Result<Table> {
     })?;
     functions.add_visible("set", |session, (Text(key), SettingText(value))| {
         let mut look = session.layers.layer().view.look.clone();
-        // A colour table is a file, which a script reads only from its own folder and with leave.
-        let names_table = key.starts_with("lut.") && key.ends_with(".file");
-        let value = if names_table { table_path(session, &value)? } else { value };
         media::set_in_look(&mut look, &format!("{key}={value}"))?;
+        load_files_of(&mut look, session)?;
         session.layers.layer().view.look = look;
         Ok(())
     })?;
@@ -253,8 +252,14 @@ impl FromLua for SettingText {
     }
 }
 
-/// The whole path of a colour table, as a string of TOML.
-fn table_path(session: &mut ScriptSession, name: &str) -> Result<String> {
-    let path = session.path(name, FileUse::Read)?;
-    Ok(toml::Value::from(&*path.to_string_lossy()).to_string())
+/// Reads the colour tables that a script has named in a look, with the leave that any other file needs.
+fn load_files_of(look: &mut Look, session: &mut ScriptSession) -> Result<()> {
+    for lut in look.all_mut::<Lut>().filter(|lut| lut.tables.is_none() && !lut.file.is_empty()) {
+        lut.file = session.path(&lut.file, FileUse::Read)?.to_string_lossy().into_owned();
+    }
+    // The window reads a kernel before it asks whether that may run, which would reach another machine.
+    for kernel in look.all_mut::<Kernel>() {
+        session.absolute(&kernel.file)?;
+    }
+    media::load_cubes(look)
 }

@@ -136,11 +136,16 @@ impl ScriptSession {
         Ok(text)
     }
 
-    /// The whole path of a name that the script has given.
-    fn absolute(&self, name: &str) -> Result<PathBuf> {
+    /// The whole path of a name that the script has given. Nothing may look at the path before this has passed, since a look
+    /// at another machine is itself a deed.
+    pub fn absolute(&mut self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.access.current.join(name);
         // The C library would stop reading the name there.
-        ensure!(!name.contains('\0'), "a file's name cannot hold a zero byte");
-        Ok(self.access.current.join(name))
+        ensure!(!path.as_os_str().as_encoded_bytes().contains(&0), "a file's name cannot hold a zero byte");
+        if let Some(host) = self.access.foreign_host(&path) {
+            self.require(Deed::limited(format!("connect to {host}")))?;
+        }
+        Ok(path)
     }
 
     fn may_use(&self, path: &Path, wanted: FileUse) -> bool {

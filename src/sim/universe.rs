@@ -9,6 +9,7 @@ use super::race::{Race, RunRequest};
 use super::stepper::Stepper;
 use super::{Change, Pace, Snapshot};
 use crate::cl::Compute;
+use crate::device_check;
 use crate::engine::{Backend, Background, Cancel, Engine, EngineKind, EnginePreference, Method, Result};
 use crate::frame::Coverage;
 use crate::life::{Cells, Clip, Edit, Generation, Pattern, Population, Rect, Rule, Stats, TILE, Topology};
@@ -379,7 +380,7 @@ impl Universe {
         if could_help && is_long && self.backend.may_wake_device {
             self.backend.may_wake_device = false;
             let mut waking = Background::default();
-            waking.start(|| Compute::new(EnginePreference::Auto.devices(None)?[0]));
+            waking.start(|| device_check::open_best(EnginePreference::Auto, None));
             self.waking = Some(waking);
         }
     }

@@ -165,8 +165,12 @@ const fn row(
     MenuEntry::Row(ActionRow { action, id, name, keys })
 }
 
-/// The key that a Mac calls delete is Backspace everywhere else.
 const IS_MAC: bool = cfg!(target_os = "macos");
+// A Mac keeps Ctrl+Space for changing the keyboard, F11 for showing the desktop, and Cmd+M for minimising a window.
+const ADVANCE_INSIDE: &[&str] = if IS_MAC { &["Alt+Space"] } else { &["Ctrl+Space"] };
+const FULL_SCREEN: &[&str] = if IS_MAC { &["Control+Cmd+F"] } else { &["F11"] };
+const MIDDLE: &[&str] = if IS_MAC { &["M"] } else { &["M", "Ctrl+M"] };
+// The key that a Mac calls delete is Backspace everywhere else.
 const CLEAR_INSIDE: &[&str] = if IS_MAC { &["Backspace", "Delete"] } else { &["Delete"] };
 const CLEAR_OUTSIDE: &[&str] = if IS_MAC { &["Shift+Backspace", "Shift+Delete"] } else { &["Shift+Delete"] };
 const STEP_BACK: &[&str] = if IS_MAC { &["B"] } else { &["B", "Backspace"] };
@@ -239,7 +243,7 @@ const SELECTION: &[MenuEntry] = &[
     row(A::Turn(Turn::FlipLeftRight), "flip-horizontally", "Flip horizontally", &["X"]),
     row(A::Turn(Turn::FlipTopBottom), "flip-vertically", "Flip vertically", &["Y"]),
     Separator,
-    row(A::AdvanceInside, "advance-selection", "Advance inside", &["Control+Space"]),
+    row(A::AdvanceInside, "advance-selection", "Advance inside", ADVANCE_INSIDE),
     row(A::AdvanceOutside, "advance-outside", "Advance outside", &["Shift+Space"]),
     row(A::Tile(0), "tile", "Fill with copies", &[]),
     row(A::MakeTorus, "make-torus", "Crop to a torus", &[]),
@@ -260,7 +264,7 @@ const VIEW: &[MenuEntry] = &[
     Separator,
     row(A::Panels, "panels", "Show panels", &["Shift+U"]),
     row(A::LightPanels, "light-panels", "Light panels", &["Shift+C"]),
-    row(A::FullScreen, "full-screen", "Full screen", &["F11"]),
+    row(A::FullScreen, "full-screen", "Full screen", FULL_SCREEN),
 ];
 
 const SCROLLING: &[MenuEntry] = &[
@@ -309,6 +313,7 @@ const LOOK: &[MenuEntry] = &[
     Separator,
     row(A::Filters, "filters", "Filters", &["0"]),
     row(A::Plain, "plain-cells", "Plain cells", &["P"]),
+    row(A::SmoothFades, "fade-generations", "Fade between generations", &[]),
     row(A::CompareLooks, "compare-looks", "Compare with the last look", &["W"]),
     Separator,
     row(A::MotionStrip, "timeline", "Timeline", &["Alt+K"]),
@@ -370,7 +375,6 @@ const OTHERS: &[MenuEntry] = &[
     row(A::StepSize(-1), "halve-step", "Halve the step size", &["{"]),
     row(A::StopScript, "stop-script", "Stop the script", &[]),
     row(A::Information, "information", "Comments and population graph", &["I"]),
-    row(A::SmoothFades, "fade-generations", "Fade between generations", &[]),
     row(A::RepeatTorus, "repeat-torus", "Repeat a torus", &[]),
     row(A::MoveTab(1), "move-tab-right", "Move tab right", &["Ctrl+Shift+PageDown"]),
     row(A::MoveTab(-1), "move-tab-left", "Move tab left", &["Ctrl+Shift+PageUp"]),
@@ -379,7 +383,7 @@ const OTHERS: &[MenuEntry] = &[
     row(A::Pin(Some(EngineKind::OpenCl)), "engine-opencl", "Engine: OpenCL", &[]),
     row(A::Pin(Some(EngineKind::HashLife)), "engine-hashlife", "Engine: HashLife", &[]),
     row(A::FitSelection, "fit-selection", "Zoom to the selection", &["Shift+F"]),
-    row(A::Middle, "middle", "Go to the middle, at 0, 0", &["M", "Ctrl+M"]),
+    row(A::Middle, "middle", "Go to the middle, at 0, 0", MIDDLE),
     row(A::ZoomTo(1), "zoom-1", "Zoom to 1 pixel a cell", &["1"]),
     row(A::ZoomTo(2), "zoom-2", "Zoom to 2 pixels a cell", &["2"]),
     row(A::ZoomTo(4), "zoom-4", "Zoom to 4 pixels a cell", &["4"]),

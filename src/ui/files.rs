@@ -51,6 +51,12 @@ pub struct Wording {
     pub button: &'static str,
 }
 
+/// One line in a dialog's list of the kinds of file.
+pub struct FileType {
+    pub name: String,
+    pub extensions: &'static [&'static str],
+}
+
 impl Purpose {
     pub fn wording(&self) -> Wording {
         let (title, hint, button) = match self {
@@ -73,13 +79,30 @@ impl Purpose {
 
     /// The usual extension of the file that is to be written. `None` if the path is only read.
     pub fn extension(&self) -> Option<&'static str> {
+        self.file_types().first().map(|file_type| file_type.extensions[0])
+    }
+
+    /// The kinds of file that may be written, the usual one first. There are none if the path is only read.
+    pub fn file_types(&self) -> Vec<FileType> {
+        let file_type = |name: &str, extensions| FileType { name: name.to_owned(), extensions };
         match self {
-            Self::Save(save) if save.suggests_project => Some(PROJECT_EXTENSION),
-            Self::Save(_) => Some("rle"),
-            Self::SaveCsv(_) => Some("csv"),
-            Self::SaveLook(_) => Some("toml"),
-            Self::Export(.., medium) => Some(medium.extensions()[0]),
-            _ => None,
+            Self::Save(save) => {
+                let mut types = vec![
+                    file_type("RLE pattern", &["rle"]),
+                    file_type("Plaintext pattern", &["cells"]),
+                    file_type("Macrocell pattern", &["mc"]),
+                    file_type("Compressed pattern", &["gz"]),
+                ];
+                let place = if save.suggests_project { 0 } else { 1 };
+                types.insert(place, file_type("lifelens project", &[PROJECT_EXTENSION]));
+                types
+            }
+            Self::SaveCsv(_) => vec![file_type("CSV table", &["csv"])],
+            Self::SaveLook(_) => vec![file_type("lifelens look", &["toml"])],
+            Self::Export(.., medium) => {
+                vec![file_type(&medium.extensions()[0].to_uppercase(), medium.extensions())]
+            }
+            _ => Vec::new(),
         }
     }
 

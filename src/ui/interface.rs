@@ -224,6 +224,19 @@ impl Interface {
         handlers::perform(Action::Quit, &mut self.parts);
     }
 
+    /// A Mac's menu bar can be reached while a dialog covers the window's own menus, and then does nothing but quit.
+    #[cfg(target_os = "macos")]
+    pub fn perform_from_menu_bar(&mut self, action: Action) {
+        if !self.has_dialog() || action == Action::Quit {
+            self.parts.requests.action(action);
+        }
+    }
+
+    #[cfg(target_os = "macos")]
+    pub fn action_states(&self) -> super::ActionStates {
+        handlers::states(&self.parts)
+    }
+
     pub fn ask_for_path(&mut self, purpose: Purpose) {
         self.parts.dialogs.open(Dialog::Path { purpose, text: String::new() });
     }

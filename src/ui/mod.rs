@@ -47,3 +47,6 @@ pub use style::{BACKDROP, install_style};
 
 /// The least width and height of the window, in points.
 pub const SMALLEST_WINDOW: [u32; 2] = [800, 480];
+// A Mac's menu bar is made from the same table as the window's menus.
+#[cfg(target_os = "macos")]
+pub use {action::Action, action::MENUS, action::MenuEntry, action_states::ActionStates, keys::Target};

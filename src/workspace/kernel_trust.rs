@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::formats::save_atomically;
 use crate::media::{example_kernel, read_kernel};
+use crate::platform;
 
 /// A marker is a locked file that holds the path of a kernel for as long as that kernel may be running.
 const MARKER_PREFIX: &str = ".running-";
@@ -101,7 +102,7 @@ impl KernelTrust {
         marker.as_file().lock()?;
         marker.write_all(file.as_bytes())?;
         // A bad kernel can stop the whole machine.
-        marker.as_file().sync_all()?;
+        platform::sync(marker.as_file())?;
         Ok(marker)
     }
 

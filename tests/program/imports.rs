@@ -35,7 +35,7 @@ fn modules_import_only_what_the_architecture_allows() {
         for mention in text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("crate::").skip(1) {
             let names = match mention.strip_prefix('{') {
                 Some(group) => group.split_once('}').unwrap().0,
-                None => mention.split(|c: char| !c.is_ascii_lowercase()).next().unwrap(),
+                None => mention.split(|c: char| !c.is_ascii_lowercase() && c != '_').next().unwrap(),
             };
             for other in names.split(", ") {
                 assert!(

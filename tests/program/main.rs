@@ -6,12 +6,15 @@ mod cases;
 mod colours;
 mod command_line;
 mod desktop;
+mod device_check;
 mod films;
 mod imports;
 #[cfg(target_os = "linux")]
 mod installing;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(windows)]
+mod on_windows;
 mod overwriting;
 mod pictures;
 mod projects;
@@ -63,6 +66,8 @@ impl Home {
             .current_dir(self.0.path())
             .env("XDG_CONFIG_HOME", self.path("config"));
         command.env("XDG_DATA_HOME", self.path("data"));
+        // Windows has one folder for both.
+        command.env("APPDATA", self.path("config"));
         command
     }
 

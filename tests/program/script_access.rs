@@ -254,3 +254,29 @@ fn a_link_takes_a_script_no_further_and_the_refusal_names_its_target() {
     );
     assert!(!home.path("not-there").exists());
 }
+
+#[test]
+fn a_colour_table_is_read_only_with_leave_however_it_is_named() {
+    let look = r"lifelens.setlook([[version = 3
+        stage = [{ kind = 'lut', file = '../private.rle' }] ]])";
+    home_with_files().assert_refuses(
+        "",
+        &[
+            (look, "read", "private.rle"),
+            ("lifelens.set('lut.file', '../private.rle')", "read", "private.rle"),
+            ("lifelens.set(' lut.1.file ', '../private.rle')", "read", "private.rle"),
+        ],
+    );
+}
+
+#[test]
+fn a_script_reads_and_writes_in_a_folder_with_accents_and_other_alphabets() {
+    let home = Home::new();
+    fs::create_dir(home.path("José-Жизнь")).unwrap();
+    home.write(
+        "José-Жизнь/é.lua",
+        "io.open('ü.txt', 'w'):write('ü'):close() print(io.open('ü.txt'):read('a'))",
+    );
+    assert_eq!(home.output("script José-Жизнь/é.lua --trust").trim(), "ü");
+    assert_eq!(home.read("José-Жизнь/ü.txt"), "ü");
+}

@@ -43,7 +43,7 @@ impl Soups {
         };
         ensure!(
             census::has_objects(&transition),
-            "a search needs a two-state rule of range 1, and {transition} is not one"
+            "a search needs a two-state rule of range 1 on squares or hexagons, and {transition} is not one"
         );
         Ok(Rule { transition, topology: Topology::Unbounded })
     }

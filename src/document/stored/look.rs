@@ -147,6 +147,10 @@ impl StoredLook {
             }
             return Ok(look);
         };
+        // A project may be a stranger's, so it can name no file outside its own folder.
+        for lut in look.all_mut::<Lut>().filter(|lut| !lut.file.is_empty()) {
+            lut.file = place.folder.join(safe_file_name(&lut.file, "cube")).to_string_lossy().into_owned();
+        }
         for StoredFile { stage, source } in cubes {
             let lut = look.stages.get_mut(stage).and_then(|stage| Lut::of_mut(&mut stage.filter));
             let lut = lut.context("a colour table belongs to no stage")?;

@@ -7,7 +7,7 @@ use super::backlog::Backlog;
 use super::grid::ChunkBuffer;
 use super::plane_stack::{PlaneStack, StepLaunch};
 use super::specialise::{self, ColumnRun};
-use super::{KernelDialect, OPERATIONS_PER_LAUNCH, groups_too_small};
+use super::{KernelDialect, groups_too_small};
 use crate::cl::{self, Argument, Buffer, Compute, Device, Kernel, LocalBytes, ProgramSource};
 use crate::engine::Result;
 use crate::engine::background::Background;
@@ -266,7 +266,7 @@ impl PassContext<'_> {
             CompiledStep::Circuits([circuit, _]) => circuit.gates.len() + 3 * seen,
             _ => 0,
         };
-        limit_launches(kernel, depth * item_rows * 4 * gates);
+        kernel.limit_launches(depth * item_rows * 4 * gates);
         let launch = StepLaunch { items, group: [across, down], find_seen: None };
         stack.step(kernel, launch, &[&[&(depth as i32), &self.is_odd, &exchange]])?;
         Ok(QueuedPass { generations: depth, effort: depth * seen })
@@ -284,7 +284,7 @@ impl PassContext<'_> {
             find_seen: Some((find_seen, 1)),
             ..StepLaunch::in_line(step, 4 * columns * height.div_ceil(band_rows))
         };
-        limit_launches(step, (band_rows + range) * (400 + range / 2));
+        step.limit_launches((band_rows + range) * (400 + range / 2));
         stack.step(step, launch, &[&[&(band_rows as i32), &is_odd]])?;
         Ok(QueuedPass { generations: 1, effort: 50 })
     }
@@ -305,7 +305,7 @@ impl PassContext<'_> {
         let walk_rows = band_rows + 2 * range;
         let leg_rows = (MOVES_PER_LAUNCH / run_count.max(1)).clamp(1, walk_rows);
         totals.reserve(if leg_rows < walk_rows { items * total_bits } else { 0 })?;
-        limit_launches(step, leg_rows * run_count * (40 + 12 * total_bits));
+        step.limit_launches(leg_rows * run_count * (40 + 12 * total_bits));
         let legs: Vec<[i32; 2]> =
             (0..walk_rows).step_by(leg_rows).map(|from| [from as i32, (from + leg_rows) as i32]).collect();
 
@@ -327,7 +327,7 @@ impl PassContext<'_> {
         kernel: &mut Kernel,
         entries: &Buffer<u32>,
     ) -> Result<QueuedPass> {
-        limit_launches(kernel, 128 * 100);
+        kernel.limit_launches(128 * 100);
         let launch = StepLaunch::in_line(kernel, self.columns * self.height);
         stack.step(kernel, launch, &[&[entries]])?;
         let row_words = match &self.compiled.step {
@@ -342,9 +342,4 @@ impl PassContext<'_> {
 /// would leave room for too small a group.
 fn exchange_sets(dialect: KernelDialect, seen_planes: usize) -> usize {
     if dialect == KernelDialect::Ptx && seen_planes <= 4 { 2 } else { 1 }
-}
-
-/// Has the kernel launched in parts that each stay within `OPERATIONS_PER_LAUNCH`.
-fn limit_launches(kernel: &mut Kernel, operations_per_item: usize) {
-    kernel.limit_launches(OPERATIONS_PER_LAUNCH / operations_per_item.max(1) as f64);
 }

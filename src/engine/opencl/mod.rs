@@ -24,10 +24,6 @@ pub use rating::device_rate;
 pub use settler::DeviceSettler;
 pub use tiles::DeviceTiles;
 
-/// The work for each compute unit in one launch, in operations on words. The weakest GPUs take a tenth of a second
-/// over it, and a desktop's driver resets a GPU that is busy for two seconds.
-const OPERATIONS_PER_LAUNCH: f64 = 1e9;
-
 /// The memory that one universe may take on a device.
 pub fn usable_bytes(device: &crate::cl::Device) -> f64 {
     let own = 0.9 * device.memory_bytes as f64;

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::assemble::{TRANSITIONS, assemble};
 use super::coloured;
+use super::golly::golly_folders;
 use super::source::RuleSource;
 use crate::folders;
 use crate::life::{Coloured, Marks, Rule, RuleError, RuleName, RuleTable, Transition, VonNeumann, names};
@@ -31,24 +32,6 @@ pub fn named_rule_folders() -> Vec<PathBuf> {
 
 pub fn user_rule_folder() -> Option<PathBuf> {
     Some(folders::config()?.join("rules"))
-}
-
-/// Those of Golly's rule folders that exist: first the user's, and then the ones that come with the program.
-pub fn golly_folders() -> Vec<PathBuf> {
-    let home = std::env::home_dir().unwrap_or_default();
-    let mut roots = Vec::new();
-    for folder in [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"] {
-        roots.push(home.join(folder));
-    }
-    // A Golly that was unpacked and not installed has its rules beside its programs.
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    for folder in std::env::split_paths(&search_path) {
-        if ["bgolly", "bgolly.exe"].iter().any(|name| folder.join(name).is_file()) {
-            roots.push(folder);
-        }
-    }
-    roots.extend(["/usr/local/share/golly", "/usr/share/golly"].map(PathBuf::from));
-    roots.iter().map(|root| root.join("Rules")).filter(|folder| folder.is_dir()).collect()
 }
 
 fn rule_files(folder: &Path) -> Vec<PathBuf> {

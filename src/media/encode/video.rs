@@ -95,7 +95,9 @@ fn arguments(settings: &EncodeSettings<'_>, medium: Medium, keeps_alpha: bool) -
     Ok(arguments
         .words(&format!("-vf {pad}{COLOUR_FILTERS} -pix_fmt {pixels} {COMMON_OPTIONS}"))
         .words(&format!("-c:v {name} {}", options.replace("BITS", &bits_per_second.to_string())))
-        .words(if medium == Medium::Mp4 { "-movflags +faststart -f mp4 -y" } else { "-f webm -y" }))
+        .words(if medium == Medium::Mp4 { "-movflags +faststart -f mp4" } else { "-f webm" })
+        // The file is there already, and empty. Windows lets nobody truncate a hidden one.
+        .words("-truncate 0 -y"))
 }
 
 /// Options for a film whose frames differ in length. Reordered frames would make an MP4's stated length wrong, and IVF

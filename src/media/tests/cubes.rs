@@ -55,6 +55,7 @@ fn tables_are_written_exactly_and_travel_beside_their_look() {
     std::fs::write(&cube, text).unwrap();
     let mut look = Look::default();
     set_in_look(&mut look, &format!("lut.file={}", cube.display())).unwrap();
+    crate::media::load_cubes(&mut look).unwrap();
     save_look(&look, &file).unwrap();
     assert!(std::fs::read_to_string(&file).unwrap().contains("file = \"a.cube\""));
     assert_eq!(load_look(&file).unwrap(), look);

@@ -7,7 +7,7 @@ use super::program;
 use crate::cl::{self, Argument, Buffer, Compute, Image, ImageLayers, Kernel, Program};
 use crate::picture::pixel_count;
 use crate::render::stack::native::batch::HalfPixel;
-use crate::render::stack::plan::{PassHead, PassInput, PassPlan};
+use crate::render::stack::plan::{Pass, PassHead, PassInput, PassPlan, PixelOperation};
 use crate::render::stack::stages::kernel::{KernelCode, own_kernel};
 use crate::render::stack::stages::palette::diffuse;
 use crate::render::stack::stages::warp::{Mapping, Remap};
@@ -123,8 +123,11 @@ impl Passes {
         // These are the parameters that the macro `PASS` declares.
         let shared: [&dyn Argument; 5] =
             [extra.unwrap_or(sheet), &self.table.buffer, &summary, &pass.size, target];
-        let launch =
-            |kernel: &mut Kernel, own: &[&dyn Argument]| kernel.cover(pass.size, &[own, &shared].concat());
+        let operations = operations_per_pixel(pass);
+        let launch = |kernel: &mut Kernel, own: &[&dyn Argument]| {
+            kernel.limit_launches(operations);
+            kernel.cover(pass.size, &[own, &shared].concat())
+        };
         match &pass.head {
             PassHead::Repeat(pitch) => launch(&mut self.repeat, &[source, &[pitch.pixels, pitch.squares]]),
             PassHead::Shrink(pitch) => launch(&mut self.shrink, &[source, &[pitch.pixels, pitch.squares]]),
@@ -178,6 +181,7 @@ impl Passes {
             PassHead::Kernel { code, seconds, .. } => {
                 let found = self.own_kernels.iter_mut().find(|(known, _)| Arc::ptr_eq(known, code));
                 let Some((_, kernel)) = found else { return Ok(()) };
+                kernel.limit_launches(operations);
                 kernel.cover(
                     pass.size,
                     &[source, &self.table.buffer, &offsets.head, seconds, &is_translucent, target],
@@ -209,4 +213,20 @@ impl Passes {
         }
         Ok(())
     }
+}
+
+/// About the most work that one pixel of a pass takes.
+fn operations_per_pixel(pass: &Pass) -> usize {
+    const READ: usize = 20;
+    let head = match &pass.head {
+        PassHead::Repeat(_) | PassHead::Diffuse(_) => READ,
+        PassHead::Shrink(pitch) => READ * (pitch.pixels.div_ceil(pitch.squares) as usize).pow(2),
+        PassHead::Convolve { weights, .. } => READ * weights.len(),
+        PassHead::Resample(_) => 100 * READ,
+        // Nothing is known of a user's kernel, so it is taken to be a long one.
+        PassHead::Kernel { .. } => 2500 * READ,
+    };
+    // An operation that searches its numbers, as a palette does, has a few hundred. A longer table is only looked up in.
+    let of_operation = |operation: &PixelOperation| 200 + 4 * operation.numbers.len().min(1024);
+    head + pass.operations.iter().map(of_operation).sum::<usize>()
 }

@@ -68,7 +68,7 @@ fn opencl_examples_change_the_picture_and_faults_name_their_line() {
     let photo = noise([64, 48]);
     for text in EXAMPLES.map(|(_, text)| text).into_iter().chain([STARTER]) {
         let result = opencl().filter(&Look::of(compiled_stage(text)), &photo, photo.size, 0.0).unwrap();
-        assert!(count_differing(&result, &photo, 3) > 500, "{text}");
+        assert!(result.count_differing(&photo, 3) > 500, "{text}");
     }
     for (text, fault) in [
         (MIRROR.replace("colour.w", "oops"), "line 6: use of undeclared identifier 'oops'"),

@@ -83,7 +83,7 @@ fn opencl_draws_hexagons_of_every_shape_and_states_alike() {
             let frame_plan = tiled_plan(&look, tiling, zoom, rule("B3/S23:T0,16"));
             let [wanted, found] = [native(), opencl()]
                 .map(|mut pipeline| draw(&mut pipeline, &look, &frame_plan, &cells, false));
-            let apart = count_differing(&found, &wanted, 1);
+            let apart = found.count_differing(&wanted, 1);
             assert!(apart <= 6, "{shape:?} at zoom {zoom}: {apart}");
         }
     }

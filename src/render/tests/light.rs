@@ -143,7 +143,7 @@ fn grain_keeps_the_mean_and_moves_only_if_asked(pipeline: &mut RenderPipeline) {
     assert!((17.0..22.0).contains(&moment(&strong, 2).sqrt()), "{}", moment(&strong, 2).sqrt());
     assert!((moment(&grained(0.5, false, 0.0), 2) / moment(&strong, 2) - 0.25).abs() < 0.01);
     assert_eq!(grained(1.0, false, 1.0), strong);
-    assert!(count_differing(&grained(1.0, true, 1.0), &strong, 2) > 60_000);
+    assert!(grained(1.0, true, 1.0).count_differing(&strong, 2) > 60_000);
 }
 
 fn a_trail_has_the_colour_of_its_cell(pipeline: &mut RenderPipeline) {

@@ -104,12 +104,6 @@ fn difference(a: Rgba, b: Rgba) -> u8 {
     (0..4).map(|n| a[n].abs_diff(b[n])).max().unwrap()
 }
 
-/// How many pixels differ by more than `tolerance` in some channel.
-fn count_differing(a: &Image, b: &Image, tolerance: u8) -> usize {
-    let pairs = a.pixels.iter().zip(&b.pixels);
-    pairs.filter(|(a, b)| difference(**a, **b) > tolerance).count()
-}
-
 fn rule(text: &str) -> Rule {
     text.parse().unwrap()
 }

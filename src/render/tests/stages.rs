@@ -273,7 +273,7 @@ fn every_filter_plainly_changes_the_picture_as_the_panel_starts_it() {
         .filter(|filter| !matches!(filter, Filter::Kernel(_) | Filter::Lut(_) | Filter::Grain(_)))
     {
         let filtered = picture(&plain.clone().with(starting_filter(filter, Subject::Cells)));
-        let changed_pixels = count_differing(&unfiltered, &filtered, 12);
+        let changed_pixels = unfiltered.count_differing(&filtered, 12);
         assert!(changed_pixels > 300, "{}: {changed_pixels}", filter.name());
     }
 }

@@ -57,7 +57,7 @@ fn stored_path(name: &str) -> PathBuf {
 }
 
 fn are_alike(found: &Image, stored: &Image) -> bool {
-    found.size == stored.size && count_differing(found, stored, TOLERANCE) <= MAX_STRAY_PIXELS
+    found.size == stored.size && found.count_differing(stored, TOLERANCE) <= MAX_STRAY_PIXELS
 }
 
 fn write(picture: &Image, path: &Path) {

@@ -11,7 +11,7 @@ const GRID: &str = "B3/S23:T60,40";
 /// Rounding may tip a pixel over an edge, or to another palette colour, so a few `strays` in 1000 may differ more.
 fn assert_alike(a: &Image, b: &Image, tolerance: u8, strays: usize, case: &str) {
     assert_eq!(a.size, b.size);
-    let apart = count_differing(a, b, tolerance);
+    let apart = a.count_differing(b, tolerance);
     assert!(1000 * apart <= strays * a.pixels.len(), "{case}: {apart} of {} pixels differ", a.pixels.len());
 }
 

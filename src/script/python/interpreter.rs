@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail};
 
 use super::connection::Connection;
+use crate::platform;
 
 /// Names the Python to use, such as that of a virtual environment.
 const VARIABLE: &str = "LIFELENS_PYTHON";
@@ -66,7 +67,7 @@ impl Interpreter {
             None => USUAL_NAMES.iter().map(OsString::from).collect(),
         };
         for program in &programs {
-            let mut command = Command::new(program);
+            let mut command = platform::command(program);
             // -B keeps Python from leaving compiled modules beside the user's scripts.
             command.arg("-B").arg(modules.join("lifelens_runner.py")).current_dir(folder);
             match Connection::spawn(command) {

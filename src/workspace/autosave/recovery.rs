@@ -1,7 +1,7 @@
 //! Reads the slots that other windows have left.
 
 use std::fs::{self, File};
-use std::io::Read as _;
+use std::io::{self, ErrorKind, Read as _};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,6 +11,7 @@ use super::slot::{BlobFolder, LOCK_NAME, remove_files};
 use super::slot_manifest::{SlotManifest, VERSION};
 use crate::document::stored::BlobReader;
 use crate::document::{Content, Document, DocumentCopy, FileLink};
+use crate::formats;
 use crate::workspace::event::Event;
 use crate::workspace::window_session::WindowSession;
 
@@ -76,15 +77,17 @@ impl Recovery {
         // Version 1 locks the manifest itself, and has one pattern file beside it.
         let pattern = Some(manifest.with_extension("pattern")).filter(|pattern| pattern.exists());
         let folder = manifest.with_extension("");
-        let mut lock = match pattern {
-            Some(_) => File::options().read(true).write(true).open(&manifest).ok()?,
-            None => File::options().append(true).create(true).open(folder.join(LOCK_NAME)).ok()?,
-        };
-        lock.try_lock().ok()?;
-        let mut text = Vec::new();
-        match pattern {
-            Some(_) => lock.read_to_end(&mut text).ok()?,
-            None => File::open(&manifest).ok()?.read_to_end(&mut text).ok()?,
+        let (lock, text) = match lock_and_read(&manifest, pattern.is_some()) {
+            Ok(opened) => opened,
+            // Another window holds the slot, or has just removed it.
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::NotFound) => return None,
+            Err(error) => {
+                let place = manifest.display();
+                events.push(Event::warning(format!(
+                    "the autosave {place} cannot be opened ({error}). It is left as it is"
+                )));
+                return None;
+            }
         };
         let header: ManifestHeader = serde_json::from_slice(&text).unwrap_or_default();
         if header.version > VERSION {
@@ -107,6 +110,23 @@ impl Recovery {
         }
         Some(Self { manifest, lock, session })
     }
+}
+
+/// Returns a slot's lock, and the text of its manifest.
+fn lock_and_read(manifest: &Path, is_version_1: bool) -> io::Result<(File, Vec<u8>)> {
+    let mut lock = if is_version_1 {
+        File::options().read(true).write(true).open(manifest)?
+    } else {
+        formats::open_for_locking(&manifest.with_extension("").join(LOCK_NAME))?
+    };
+    lock.try_lock()?;
+    let mut text = Vec::new();
+    if is_version_1 {
+        lock.read_to_end(&mut text)?;
+    } else {
+        text = fs::read(manifest)?;
+    }
+    Ok((lock, text))
 }
 
 /// Reads a slot of version 2 or later. Also returns why each missing tab is missing.
@@ -135,7 +155,7 @@ fn load_version_1(pattern: &Path, file: Option<PathBuf>) -> Result<WindowSession
 }
 
 /// Copies all files of a slot into a folder where no launch looks, and returns that.
-fn set_aside(manifest: &Path) -> std::io::Result<PathBuf> {
+fn set_aside(manifest: &Path) -> io::Result<PathBuf> {
     let aside = manifest.with_extension("unread");
     fs::create_dir_all(&aside)?;
     let blobs = fs::read_dir(manifest.with_extension(""))

@@ -28,7 +28,7 @@ impl Slot {
         let create = || -> std::io::Result<Self> {
             fs::create_dir_all(autosaves)?;
             let folder = tempfile::Builder::new().prefix("window-").tempdir_in(autosaves)?;
-            let lock = File::create(folder.path().join(LOCK_NAME))?;
+            let lock = formats::open_for_locking(&folder.path().join(LOCK_NAME))?;
             lock.lock()?;
             let folder = folder.keep();
             Ok(Self { blobs: BlobIndex::default(), folder, lock })

@@ -11,7 +11,7 @@ use crate::engine::Result;
 use crate::engine::background::Background;
 use crate::engine::opencl::backlog::Backlog;
 use crate::engine::opencl::grid::Grid;
-use crate::engine::opencl::{KernelDialect, OPERATIONS_PER_LAUNCH, groups_too_small};
+use crate::engine::opencl::{KernelDialect, groups_too_small};
 use crate::life::LifeLike;
 
 /// Shapes are timed once each compute unit has had this many chunk updates to do: some milliseconds.
@@ -200,7 +200,7 @@ impl PlainKernels {
                 let items = [across * tiles.group[0], down * tiles.group[1]];
                 let index = tile_rows(self.planner.dialect).partition_point(|&rows| rows < tiles.item_rows);
                 let kernel = &mut self.tiles[index];
-                kernel.limit_launches(OPERATIONS_PER_LAUNCH / tiles.operations_per_item());
+                kernel.limit_launches(tiles.operations_per_item() as usize);
                 kernel.launch(
                     items,
                     tiles.group,

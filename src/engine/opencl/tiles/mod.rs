@@ -7,7 +7,8 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use super::{KernelDialect, OPERATIONS_PER_LAUNCH, specialise};
+use super::{KernelDialect, specialise};
+use crate::cl::OPERATIONS_PER_LAUNCH;
 use crate::cl::{Buffer, Compute, Kernel};
 use crate::engine::compile::{self, CompiledStep};
 use crate::engine::opencl::grid::{TILES_PER_BATCH, edges, effect_of, stats_of};
