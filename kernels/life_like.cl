@@ -75,24 +75,24 @@ INLINE int wrap_row(int y, int height) {
 
 // A group holds a tile, `rows` rows of one chunk in each work-item, and passes its borders through
 // `exchange`. This form runs on any device, and is the fastest for small grids.
+//
+// The group is one line of work-items, which is folded into rows of `group_width`. Given a group of two dimensions, Intel's
+// runtime for processors would start a new sub-group for each row, and leave most of it empty.
 INLINE void step_tile(const int rows, global const Chunk *restrict in, global Chunk *restrict out, int4 shape,
-                      int generations, local Chunk *exchange) {
-    int group_width = get_local_size(0);
-    int group_items = group_width * get_local_size(1);
+                      int generations, int group_width, local Chunk *exchange) {
+    int group_items = get_local_size(0);
 #ifdef SUB_GROUPS
     // Which work-items make a sub-group is left to the driver.
     int item = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();
+#else
+    int item = get_local_id(0);
+#endif
     int lane = item % group_width;
     int item_row = item / group_width;
-#else
-    int lane = get_local_id(0);
-    int item_row = get_local_id(1);
-    int item = item_row * group_width + lane;
-#endif
-    int ring_column = get_group_id(0) * (group_width - 1) + lane;
+    int ring_column = (int)get_global_id(0) / group_items * (group_width - 1) + lane;
     int column = ring_column % shape.z;
-    int kept_rows = rows * get_local_size(1) - 2 * generations;
-    int first_kept = (int)get_global_id(1) / (int)get_local_size(1) * kept_rows;
+    int kept_rows = rows * (group_items / group_width) - 2 * generations;
+    int first_kept = (int)get_global_id(1) * kept_rows;
     int top = first_kept - generations + rows * item_row;
     int item_above = max(item - group_width, 0);
     int item_below = min(item + group_width, group_items - 1);
@@ -163,7 +163,7 @@ INLINE void step_tile(const int rows, global const Chunk *restrict in, global Ch
 
 #define TILE_KERNEL(rows) \
     kernel void step_tiles_##rows(global const Chunk *restrict in, global Chunk *restrict out, int4 shape, \
-                                  int generations, local Chunk *exchange) { \
-        step_tile(rows, in, out, shape, generations, exchange); \
+                                  int generations, int group_width, local Chunk *exchange) { \
+        step_tile(rows, in, out, shape, generations, group_width, exchange); \
     }
 TILE_KERNELS

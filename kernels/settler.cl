@@ -435,6 +435,10 @@ kernel void clear_boards(global uint *boards) {
 // Each team takes one start after another. `counters` has the next start to take, and the words of `reports` in use.
 //
 // `Ending` and `Report` in src/engine/settler/endings.rs describe what it writes. A report is made in `drafts`.
+#if TEAM == 1
+// Without this hint, Intel's runtime for processors makes room for 16 work-items, which overflows the thread's stack.
+__attribute__((vec_type_hint(uint4)))
+#endif
 kernel __attribute__((reqd_work_group_size(TEAM, 1, 1)))
 void settle(global const uint *starts, uint start_count, uint max_passes, global const uint *slots, uint hash_shift,
             global const uint *shapes, global const Track *tracks, global uint *boards, global uint *drafts,

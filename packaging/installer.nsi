@@ -2,6 +2,10 @@
 ; It installs for one user, so it needs no administrator.
 
 Unicode true
+; A 64-bit installer also runs where there is no 32-bit support. Only some builds of NSIS can make one.
+!if /FileExists "${NSISDIR}\Stubs\lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma

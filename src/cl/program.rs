@@ -2,6 +2,7 @@
 
 use std::ffi::CString;
 use std::fmt::{Display, Write as _};
+use std::sync::{Mutex, PoisonError};
 
 use ocl::core::{self, Context, ProgramInfo, ProgramInfoResult};
 
@@ -68,6 +69,9 @@ impl Program {
 
     fn build(device: &Device, program: core::Program) -> Result<Self> {
         let options = c"-cl-std=CL1.2 -w".to_owned();
+        // Drivers for the processor compile one program at a time anyway, and Oclgrind crashes if it is given two.
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let _turn = (!device.is_gpu).then(|| ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner));
         core::build_program(&program, Some(&[device.ids.device]), &options, None, None)
             .map_err(|error| Error::Compilation(error.to_string()))?;
         Ok(Self(program))

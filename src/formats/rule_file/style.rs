@@ -24,7 +24,7 @@ pub fn colours(section: Option<Section<'_>>, states: u16) -> BTreeMap<State, Rgb
     let mut colours: BTreeMap<State, Rgb> = gradient([255, 0, 0, 255, 255, 0]).collect();
     for (_, line) in section.into_iter().flat_map(Section::lines) {
         let words = line.split(|c: char| is_blank(c) || c == '#').filter(|word| !word.is_empty());
-        let numbers: Vec<u8> = words.map_while(|word| word.parse().ok()).take(6).collect();
+        let numbers: Vec<u8> = words.map_while(|word| word.parse::<u8>().ok()).take(6).collect();
         match numbers[..] {
             _ if line.starts_with('#') => {}
             [a, b, c, d, e, f] => colours.extend(gradient([a, b, c, d, e, f])),

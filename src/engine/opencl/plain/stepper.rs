@@ -197,14 +197,15 @@ impl PlainKernels {
             (LaunchShape::Tiles(tiles), _) => {
                 let [across, down] = tiles.groups(extent);
                 let exchange = LocalBytes(tiles.local_bytes(self.planner.dialect));
-                let items = [across * tiles.group[0], down * tiles.group[1]];
+                let group_items = tiles.group[0] * tiles.group[1];
+                let group_width = tiles.group[0] as i32;
                 let index = tile_rows(self.planner.dialect).partition_point(|&rows| rows < tiles.item_rows);
                 let kernel = &mut self.tiles[index];
                 kernel.limit_launches(tiles.operations_per_item() as usize);
                 kernel.launch(
-                    items,
-                    tiles.group,
-                    &[source, target, &size, &(tiles.depth as i32), &exchange],
+                    [across * group_items, down],
+                    [group_items, 1],
+                    &[source, target, &size, &(tiles.depth as i32), &group_width, &exchange],
                 )?;
             }
         }
