@@ -152,11 +152,15 @@ impl Compute {
         Ok(program)
     }
 
-    /// The first device. Tests that call this are ignored unless asked for, and fail without one.
+    /// The first device. Tests that call this are ignored unless asked for, and fail without one. With `LIFELENS_TEST_AS_GPU`
+    /// set, any device gets the kernels and the groups that a GPU would.
     #[cfg(test)]
     pub fn for_tests() -> Self {
-        static SHARED: std::sync::LazyLock<Compute> =
-            std::sync::LazyLock::new(|| Compute::new(&super::devices().unwrap()[0]).unwrap());
+        static SHARED: std::sync::LazyLock<Compute> = std::sync::LazyLock::new(|| {
+            let mut device = super::devices().unwrap()[0].clone();
+            device.is_gpu |= std::env::var_os("LIFELENS_TEST_AS_GPU").is_some();
+            Compute::new(Box::leak(Box::new(device))).unwrap()
+        });
         SHARED.with_own_queue().unwrap()
     }
 }

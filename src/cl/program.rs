@@ -69,9 +69,10 @@ impl Program {
 
     fn build(device: &Device, program: core::Program) -> Result<Self> {
         let options = c"-cl-std=CL1.2 -w".to_owned();
-        // Drivers for the processor compile one program at a time anyway, and Oclgrind crashes if it is given two.
+        // Oclgrind's compiler crashes if it is given two programs at once.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let _turn = (!device.is_gpu).then(|| ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn = (device.platform == "Oclgrind")
+            .then(|| ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner));
         core::build_program(&program, Some(&[device.ids.device]), &options, None, None)
             .map_err(|error| Error::Compilation(error.to_string()))?;
         Ok(Self(program))

@@ -67,7 +67,7 @@ impl Stamp {
     }
 
     /// How many files this thread has read.
-    #[cfg(test)]
+    #[cfg(all(test, unix))]
     pub fn readings() -> usize {
         READINGS.get()
     }

@@ -1,5 +1,6 @@
 //! Holds every engine, in every form that it can take, against the reference.
 
+mod brief;
 mod colours;
 mod families;
 mod sleeping;

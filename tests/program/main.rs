@@ -5,6 +5,7 @@ mod batches;
 mod cases;
 mod colours;
 mod command_line;
+#[cfg(target_os = "linux")]
 mod desktop;
 mod device_check;
 mod films;
@@ -19,9 +20,11 @@ mod overwriting;
 mod pictures;
 mod projects;
 mod python;
+#[cfg(target_os = "linux")]
 mod recovery;
 #[cfg(target_os = "linux")]
 mod saving;
+#[cfg(target_os = "linux")]
 mod screens;
 mod script_access;
 mod scripts;
@@ -33,6 +36,7 @@ mod show;
 mod videos;
 #[cfg(target_os = "linux")]
 mod wayland;
+#[cfg(target_os = "linux")]
 mod window;
 
 use std::path::{Path, PathBuf};

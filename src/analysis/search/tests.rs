@@ -112,6 +112,17 @@ fn opencl_gives_the_totals_of_the_plain_census() {
     }
 }
 
+#[test]
+#[ignore = "needs an OpenCL simulator, or else repeats other tests"]
+fn simulator_settles_two_soups() {
+    let compute = Compute::for_tests();
+    let soups = soups("B36/S23", "C1", "k_test");
+    let found = searched(&soups, SearchTotals::default(), 2, 1, |run| {
+        run.on_device(&compute, KernelDialect::Portable)
+    });
+    assert_eq!(found, plain_totals(&soups, 2));
+}
+
 /// A settler that gave every soup up would still have the right totals.
 fn assert_settles_nearly_all(make_worker: impl for<'a> Fn(&'a Soups) -> Result<SearchWorker<'a>>) {
     let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();

@@ -1,5 +1,7 @@
 //! The menus at the top of a Mac's screen, made from the table of actions.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use muda::{CheckMenuItem, Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu};
 use winit::event_loop::EventLoopProxy;
@@ -44,12 +46,12 @@ impl MenuBar {
         bar.menu.insert(&windows, MENUS.len())?;
         bar.menu.init_for_nsapp();
         windows.set_as_windows_menu_for_nsapp();
-        MenuEvent::set_event_handler(Some(move |event: MenuEvent| {
+        MenuEvent::set_event_handler(Some(Arc::new(move |event: MenuEvent| {
             if let Ok(Target::Action(action)) = Target::named(event.id.as_ref()) {
                 // Sending fails only once the event loop has ended.
                 let _ = proxy.send_event(AppMessage::Menu(action));
             }
-        }));
+        })));
         Ok(bar)
     }
 

@@ -50,16 +50,38 @@ fn opencl_agrees_on_the_boost_of_blocks_in_open_space() {
     }
 }
 
-#[test]
-#[ignore = "needs an OpenCL device"]
-fn opencl_agrees_on_every_built_in_look() {
+fn assert_every_look_agrees(size: Size, strays: usize) {
     let mut chains = [native(), opencl()];
     for (seed, (name, look)) in (0..).zip(built_in_looks()) {
         let frame_plan =
-            FramePlan::new(&look, &Viewport { zoom: 4.0, ..Viewport::new([211, 130]) }, &rule(GRID), 2.0);
+            FramePlan::new(&look, &Viewport { zoom: 4.0, ..Viewport::new(size) }, &rule(GRID), 2.0);
         let [a, b] = chains.each_mut().map(|pipeline| draw(pipeline, &look, &frame_plan, &soup(seed), true));
-        assert_alike(&a, &b, 2, 3, name);
+        assert_alike(&a, &b, 2, strays, name);
     }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_agrees_on_every_built_in_look() {
+    assert_every_look_agrees([211, 130], 3);
+}
+
+#[test]
+#[ignore = "needs an OpenCL simulator, or else repeats other tests"]
+fn simulator_agrees_on_every_built_in_look() {
+    assert_every_look_agrees([27, 19], 6);
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn opencl_passes_launched_in_parts_give_the_same_picture() {
+    let look = crate::render::stack::opening_look().with(Warp::default());
+    let frame_plan = life_lens(&look, Viewport { zoom: 4.0, ..Viewport::new([90, 50]) });
+    let [whole, in_parts] = [false, true].map(|splits| {
+        cl::SPLITS_ALL.set(splits);
+        draw(&mut opencl(), &look, &frame_plan, &soup(1), true)
+    });
+    assert!(whole == in_parts);
 }
 
 #[test]

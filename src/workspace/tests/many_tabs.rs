@@ -1,6 +1,7 @@
 //! What a command costs when very many tabs are open, counted in looks at documents and in readings of files.
 
 use super::*;
+#[cfg(unix)]
 use crate::document::Stamp;
 
 fn files(folder: &Folder, count: usize) -> Vec<PathBuf> {
