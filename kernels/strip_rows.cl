@@ -8,7 +8,9 @@
 #define HALO_BITS 2
 #define KEPT_BITS 28
 // Two rows for each of two turns, so that none is written while it may still be read.
-#define STRIP_LOCAL_CHUNKS (4 * STRIP_GROUP + 1)
+// A row has one spare chunk, which the last work-item reads and has no use for.
+#define EXCHANGE_ROW (STRIP_GROUP + 1)
+#define STRIP_LOCAL_CHUNKS (4 * EXCHANGE_ROW)
 
 // A work-item's band, and its place across the band.
 INLINE int2 strip_place(int4 shape) {
@@ -88,12 +90,12 @@ INLINE RowWriter open_writer(global Chunk *rows, int pitch, int4 shape, int plac
 
 // All work-items of the group must call this together, with `turn` 0 and 1 in turn.
 INLINE void write_pair(RowWriter *writer, Chunk rows[2], int first_row, int turn) {
-    local Chunk *exchange = writer->exchange + 2 * turn * STRIP_GROUP;
-    UNROLL for (int i = 0; i < 2; i++) exchange[i * STRIP_GROUP] = rows[i] >> HALO_BITS;
+    local Chunk *exchange = writer->exchange + 2 * turn * EXCHANGE_ROW;
+    UNROLL for (int i = 0; i < 2; i++) exchange[i * EXCHANGE_ROW] = rows[i] >> HALO_BITS;
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int i = 0; i < 2; i++) {
         Chunk own = rows[i] * (1u << HALO_BITS);
-        Chunk cells = window_of(own, exchange[i * STRIP_GROUP + 1], 2 * HALO_BITS + writer->shift);
+        Chunk cells = window_of(own, exchange[i * EXCHANGE_ROW + 1], 2 * HALO_BITS + writer->shift);
         if (first_row + i < writer->end) writer->column[(long)(first_row + i) * writer->pitch] = cells;
     }
 }

@@ -116,11 +116,15 @@ fn opencl_gives_the_totals_of_the_plain_census() {
 #[ignore = "needs an OpenCL simulator, or else repeats other tests"]
 fn simulator_settles_two_soups() {
     let compute = Compute::for_tests();
-    let soups = soups("B36/S23", "C1", "k_test");
-    let found = searched(&soups, SearchTotals::default(), 2, 1, |run| {
-        run.on_device(&compute, KernelDialect::Portable)
-    });
-    assert_eq!(found, plain_totals(&soups, 2));
+    let search = SoupSearch::new(soups("B36/S23", "C1", "k_test"), SearchTotals::default());
+    // Oclgrind cannot serve two threads at once.
+    let share = MachineShare { device_workers: 1, ..MachineShare::beside_window() };
+    let control = Control::default();
+    SearchRun::new(&search, 2, share, &control)
+        .unwrap()
+        .on_device(&compute, KernelDialect::Portable)
+        .unwrap();
+    assert_eq!(*search.totals(), plain_totals(&search.soups, 2));
 }
 
 /// A settler that gave every soup up would still have the right totals.

@@ -14,6 +14,10 @@ use crate::picture::Blocks;
 const DIALECT: KernelDialect = KernelDialect::Portable;
 
 fn assert_steps_rightly(rule: &Rule, generations: u64, engine: &mut dyn Engine) {
+    // Oclgrind cannot serve two threads at once, and kernels are made ready on one of their own.
+    while !engine.is_ready() {
+        std::thread::yield_now();
+    }
     let soup = Soup::new(Rect::centred(140, 20), 0.4, 1);
     let mut edits = vec![Edit::Soup(soup)];
     if rule.transition.style().is_some() {
@@ -69,7 +73,7 @@ fn simulator_steps_each_family_of_rules_on_a_grid() {
         "R6,C0,M1,S40..70,B45..60,NM:P140,20",
     ] {
         let rule = rule_from_text(name).unwrap();
-        assert_steps_rightly(&rule, 2, &mut OpenCl::new(&compute, rule.clone(), DIALECT).unwrap());
+        assert_steps_rightly(&rule, 5, &mut OpenCl::new(&compute, rule.clone(), DIALECT).unwrap());
     }
 }
 
@@ -79,6 +83,6 @@ fn simulator_steps_tiles() {
     let compute = Compute::for_tests();
     for name in ["B3/S23", "/2/3:T140,70"] {
         let rule = rule_from_text(name).unwrap();
-        assert_steps_rightly(&rule, 3, &mut DeviceTiles::new(&compute, rule.clone(), DIALECT).unwrap());
+        assert_steps_rightly(&rule, 20, &mut DeviceTiles::new(&compute, rule.clone(), DIALECT).unwrap());
     }
 }
