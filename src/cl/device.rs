@@ -77,6 +77,9 @@ pub fn choose_devices(wanted: Option<&str>) -> Result<Vec<&'static Device>> {
 }
 
 fn find() -> Result<Vec<Device>> {
+    if std::env::var_os("LIFELENS_NO_OPENCL").is_some_and(|value| !value.is_empty()) {
+        return Err(Error::Other("no OpenCL driver is loaded, as LIFELENS_NO_OPENCL is set".to_owned()));
+    }
     #[cfg(any(target_os = "linux", windows))]
     if !super::loader::is_installed() {
         return Err(Error::Other(format!("no OpenCL library is installed ({})", super::loader::LIBRARY)));

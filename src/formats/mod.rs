@@ -26,6 +26,7 @@ mod read;
 mod recognise;
 mod rle;
 mod row_reader;
+mod rule_end;
 pub mod rule_file;
 mod run_budget;
 pub mod scratch;

@@ -1,8 +1,9 @@
 //! A forum's post: prose with patterns and rules in it.
 
 use super::encoding::trim;
-use super::markup::{CODE_END_TAG, CODE_TAG, RuleEnd, is_markup};
+use super::markup::{CODE_END_TAG, CODE_TAG, is_markup};
 use super::rle::{is_header, resembles_body};
+use super::rule_end::RuleEnd;
 use super::rule_file::RuleSource;
 use super::{FileKind, PatternFile, comments};
 

@@ -22,6 +22,10 @@ pub fn complaint(command: &mut Command, status: i32) -> String {
 pub fn without_opencl(home: &Home, arguments: &str) -> Command {
     let mut command = home.command(arguments);
     command.env("OCL_ICD_VENDORS", home.path("no drivers")).env_remove("OCL_ICD_FILENAMES");
+    if !cfg!(target_os = "linux") {
+        // The other systems' loaders have no such setting.
+        command.env("LIFELENS_NO_OPENCL", "1");
+    }
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -126,7 +130,7 @@ fn doctor_explains_a_machine_without_opencl_or_display() {
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["path"], "cpu");
     assert_eq!(report["devices"], json!([]));
-    assert!(report["opengl"].is_null());
+    assert!(report["opengl"].is_null() || !cfg!(target_os = "linux"), "only there can the display be hidden");
     for (refusal, path) in [(&report["refused"][0], "shared"), (&report["refused"][1], "copy")] {
         assert!(
             refusal["path"] == path && refusal["reason"].as_str().unwrap().contains("no OpenCL"),

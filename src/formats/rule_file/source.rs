@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::encoding::{ByteSource, is_blank, trim};
 use crate::formats::lines::{Lines, ReadError};
-use crate::formats::markup::{CODE_END_TAG, CODE_TAG, RuleEnd, is_markup};
+use crate::formats::markup::{CODE_END_TAG, CODE_TAG, is_markup};
 use crate::formats::rle::is_header;
+use crate::formats::rule_end::RuleEnd;
 
 const MAX_RULE_MEGABYTES: usize = 32;
 
