@@ -43,31 +43,42 @@ pub fn open_best(preference: EnginePreference, wanted: Option<&str>) -> cl::Resu
         Ok(compute)
     };
     let devices = preference.devices(wanted)?;
-    open(devices[0]).or_else(|error| devices[1..].iter().find_map(|device| open(device).ok()).ok_or(error))
+    let best = open(devices[0]);
+    if best.is_err()
+        && let Some(other) = devices[1..].iter().find_map(|device| open(device).ok())
+    {
+        return Ok(other);
+    }
+    best
 }
 
 /// Fails if the device gives wrong results, which the user is also warned of, or if it cannot run the trial.
 pub fn check(compute: &Compute) -> cl::Result<()> {
+    let Some(fault) = remembered_fault(compute)? else { return Ok(()) };
+    let name = &compute.device.name;
+    log::warn!("the OpenCL device {name} {fault}, so it is not used; a newer driver may mend that");
+    Err(cl::Error::Other(format!("it {fault}")))
+}
+
+/// As `find_fault`, but from the cache if the device has been tried before.
+fn remembered_fault(compute: &Compute) -> cl::Result<Option<String>> {
     let Device { name, driver, .. } = compute.device;
     let dialect = KernelDialect::best(compute.device) as u8;
     let entry = CacheEntry::in_user_folder(&("check", env!("CARGO_PKG_VERSION"), name, driver, dialect));
-    let known = entry.as_ref().and_then(|entry| entry.load().ok()?);
-    let fault = match known {
-        Some(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
-        None => {
-            let found = cl::without_planned_faults(|| find_fault(compute));
-            let fault = found.map_err(|error| cl::Error::Other(format!("{error:#}")))?.unwrap_or_default();
-            if let Some(Err(error)) = entry.map(|entry| entry.store(fault.as_bytes())) {
-                log::info!("the verdict on {name} was not kept: {error}");
-            }
-            fault.to_owned()
-        }
-    };
-    if fault.is_empty() {
-        return Ok(());
+    if let Some(entry) = &entry
+        && let Ok(Some(bytes)) = entry.load()
+        && let Ok(fault) = serde_json::from_slice(&bytes)
+    {
+        return Ok(fault);
     }
-    log::warn!("the OpenCL device {name} {fault}, so it is not used; a newer driver may mend that");
-    Err(cl::Error::Other(format!("it {fault}")))
+    let found = cl::without_planned_faults(|| find_fault(compute));
+    let fault = found.map_err(|error| cl::Error::Other(format!("{error:#}")))?;
+    if let Some(entry) = entry
+        && let Err(error) = entry.store(serde_json::json!(fault).to_string().as_bytes())
+    {
+        log::info!("the verdict on {name} was not kept: {error}");
+    }
+    Ok(fault.map(str::to_owned))
 }
 
 /// What the device gets wrong, if anything. The trials run side by side, since each waits for the driver's compiler.
@@ -80,7 +91,7 @@ fn find_fault(compute: &Compute) -> Result<Option<&'static str>> {
         let is_drawing_right = draws_rightly(compute);
         let [on_grid, on_tiles] = [on_grid, on_tiles]
             .map(|trial| trial.join().unwrap_or_else(|_| Err(anyhow!("its trial failed"))));
-        Ok(if !(on_grid? && on_tiles?) {
+        Ok(if !on_grid? || !on_tiles? {
             Some("steps a test soup to the wrong cells")
         } else if !is_drawing_right? {
             Some("draws a test frame wrongly")

@@ -1,4 +1,4 @@
-// No console opens beside the window. `platform::attach_console` lets the commands print in the user's.
+// No console opens beside the window. `platform::prepare_process` lets the commands print in the user's.
 #![cfg_attr(not(test), windows_subsystem = "windows")]
 
 fn main() -> std::process::ExitCode {

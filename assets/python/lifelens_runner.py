@@ -39,11 +39,17 @@ class Console(io.RawIOBase):
         return len(data)
 
 
-def leave_with_parent() -> None:
+def leave_with_parent(process_id: int) -> None:
     """Ends a script that no longer calls lifelens, if that has been killed."""
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(1)
+    if sys.platform == "win32":
+        # Windows goes on naming a parent that has ended.
+        import _winapi
+
+        _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process_id), _winapi.INFINITE)
+    else:
+        parent = os.getppid()
+        while os.getppid() == parent:
+            time.sleep(1)
     os._exit(1)
 
 
@@ -87,7 +93,7 @@ def main() -> None:
         sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(Console()), "utf-8", "replace", "\n", True)
     sys.argv = [start["filename"]]
     sys.path.insert(1, os.getcwd())
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    threading.Thread(target=leave_with_parent, args=[start["process_id"]], daemon=True).start()
     fault = run(start["code"], start["filename"])
     try:
         sys.stdout.flush()

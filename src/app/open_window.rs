@@ -398,7 +398,7 @@ impl OpenWindow {
         }
         self.update_title();
         #[cfg(target_os = "macos")]
-        self.menu_bar.follow(&self.interface.action_states());
+        self.menu_bar.update_states(&self.interface.action_states());
         if let Some(next_save) = self.saver.save_look_if_due() {
             self.redraw_at(next_save);
         }
@@ -485,7 +485,12 @@ impl OpenWindow {
                     self.interface.receive_clipboard(self.gui.clipboard_text());
                     self.redraw_at(Instant::now());
                 }
-                WindowRequest::ToggleFullScreen => toggle_full_screen(&self.window.window),
+                WindowRequest::ToggleFullScreen => {
+                    let projector = self.show.projector.as_ref().map(Projector::window);
+                    toggle_full_screen(
+                        projector.filter(|window| window.has_focus()).unwrap_or(&self.window.window),
+                    );
+                }
                 WindowRequest::Setting(change) => self.saver.store().change(change),
                 WindowRequest::Gallery(change) => self.change_own_looks(&change),
                 WindowRequest::RememberLook(look) => self.saver.note_look(*look),

@@ -128,13 +128,7 @@ impl Projector {
         if key.logical_key == NamedKey::Escape {
             return if is_new_press { ProjectorResponse::EndShow } else { ProjectorResponse::Nothing };
         }
-        if key.logical_key != NamedKey::F11 {
-            return ProjectorResponse::PassOn;
-        }
-        if is_new_press {
-            toggle_full_screen(self.window());
-        }
-        ProjectorResponse::Nothing
+        ProjectorResponse::PassOn
     }
 
     fn note_click(&mut self) {

@@ -81,7 +81,7 @@ enum CliCommand {
 }
 
 pub fn main() -> ExitCode {
-    platform::attach_console();
+    platform::prepare_process();
     crate::warnings::install();
     if let Err(error) = signals::watch() {
         log::warn!("Ctrl+C may leave a temporary file: {error}");
@@ -94,9 +94,6 @@ pub fn main() -> ExitCode {
     let status = match outcome {
         Err(error) if !is_broken_pipe(&error) => {
             complain(format_args!("{error:#}"));
-            if platform::is_started_by_desktop() {
-                crate::app::show_error(&error);
-            }
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -123,7 +120,15 @@ impl Cli {
         if let Some(threads) = self.hardware.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        let Some(command) = &self.command else { return self.window.perform(&self.hardware) };
+        let Some(command) = &self.command else {
+            let outcome = self.window.perform(&self.hardware);
+            if let Err(error) = &outcome
+                && platform::is_started_by_desktop()
+            {
+                crate::app::show_error(error);
+            }
+            return outcome;
+        };
         // A flag before a command would otherwise be ignored in silence.
         if self.window != Self::parse_from(["lifelens"]).window {
             Self::command()

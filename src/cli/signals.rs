@@ -16,10 +16,10 @@ pub fn set_on_interrupt(cancel: &Cancel) {
     STOP.get_or_init(|| cancel.clone());
 }
 
-/// Ends the program of the signal that has stopped its command, if any has.
+/// If a signal has stopped the command, ends the program as that signal would have.
 pub fn end_if_interrupted() {
     if let Some(&signal) = INTERRUPTION.get() {
-        end_of(signal);
+        clean_up_and_exit(signal);
     }
 }
 
@@ -29,12 +29,12 @@ fn on_signal(signal: i32) {
             INTERRUPTION.get_or_init(|| signal);
             stop.set();
         }
-        _ => end_of(signal),
+        _ => clean_up_and_exit(signal),
     }
 }
 
-fn end_of(signal: i32) {
-    scratch::remove_all_then(|| system::die_of(signal));
+fn clean_up_and_exit(signal: i32) {
+    scratch::remove_all_then(|| system::exit_with_signal(signal));
 }
 
 #[cfg(unix)]
@@ -57,7 +57,7 @@ mod system {
     }
 
     /// Dying of the signal itself tells a shell to stop its script too.
-    pub fn die_of(signal: i32) {
+    pub fn exit_with_signal(signal: i32) {
         drop(signal_hook::low_level::emulate_default_handler(signal));
     }
 }
@@ -85,7 +85,7 @@ mod system {
         if is_set { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
-    pub fn die_of(_: i32) {
+    pub fn exit_with_signal(_: i32) {
         std::process::exit(STATUS_CONTROL_C_EXIT.cast_signed());
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use tempfile::NamedTempFile;
 
-use crate::platform::{self, patiently};
+use crate::platform::{self, retry_while_locked};
 
 /// The longest chain of symbolic links that is followed, which is as long as Linux allows.
 const MAX_LINKS: usize = 40;
@@ -39,7 +39,7 @@ pub fn save_atomically_by_name(
 /// in a save.
 pub fn move_into_place(finished: &Path, path: &Path) -> anyhow::Result<()> {
     if path.symlink_metadata().is_err() {
-        return patiently(|| fs::rename(finished, path))
+        return retry_while_locked(|| fs::rename(finished, path))
             .with_context(|| format!("cannot save {}", path.display()));
     }
     save_atomically(path, |out| {
@@ -68,14 +68,16 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>
 }
 
 fn commit(temporary: NamedTempFile, target: &Path) -> anyhow::Result<()> {
-    platform::sync(temporary.as_file())?;
+    platform::sync_to_disk(temporary.as_file())?;
+    // A rename that fails hands the file back for the next attempt.
     let mut waiting = Some(temporary);
-    patiently(|| match waiting.take().map(|temporary| temporary.persist(target)) {
-        Some(Err(failure)) => {
+    retry_while_locked(|| {
+        let temporary = waiting.take().expect("only a failed attempt is repeated");
+        if let Err(failure) = temporary.persist(target) {
             waiting = Some(failure.file);
-            Err(failure.error)
+            return Err(failure.error);
         }
-        Some(Ok(_)) | None => Ok(()),
+        Ok(())
     })?;
     Ok(())
 }
@@ -88,7 +90,7 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
         Ok(old) => {
             ensure!(!old.permissions().readonly(), "the file is read-only");
             // A rename asks only the folder, so ask whether this user may write the file itself.
-            patiently(|| OpenOptions::new().write(true).open(path))?;
+            retry_while_locked(|| OpenOptions::new().write(true).open(path))?;
             // On Windows the permissions are the attributes, and would make the temporary file visible.
             cfg!(unix).then(|| old.permissions())
         }
@@ -100,7 +102,6 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     let mut options = OpenOptions::new();
     options.read(true).write(true).create_new(true);
-    platform::hide(&mut options);
     #[cfg(unix)]
     if let Some(permissions) = &permissions {
         // The new file is never open to more people than the old one was.
@@ -111,6 +112,7 @@ fn prepare(path: &Path) -> anyhow::Result<Option<(NamedTempFile, PathBuf)>> {
     let temporary = super::scratch::listed(|| {
         tempfile::Builder::new().prefix(".lifelens-").make_in(folder, |path| options.open(path))
     })?;
+    platform::set_hidden(temporary.path());
     if let Some(permissions) = permissions {
         // This gives back what the umask took. A network folder may refuse, since it decides them itself.
         drop(temporary.as_file().set_permissions(permissions));
@@ -132,5 +134,5 @@ fn through_links(path: &Path) -> anyhow::Result<PathBuf> {
 /// Opens a file that only serves as a lock, and makes it if need be. Windows cannot lock one that is open only for
 /// appending, and may refuse to truncate one that another window has locked.
 pub fn open_for_locking(path: &Path) -> io::Result<File> {
-    patiently(|| File::options().read(true).write(true).create(true).truncate(false).open(path))
+    retry_while_locked(|| File::options().read(true).write(true).create(true).truncate(false).open(path))
 }

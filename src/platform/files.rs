@@ -1,6 +1,6 @@
 //! Files that other programs hold, that must reach the disk, or that lie on other machines.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, Prefix};
 use std::time::{Duration, Instant};
@@ -11,18 +11,18 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Repeats an attempt to open or rename a file while another program holds it. On Windows, virus scanners, the search
 /// index and sync clients all open a new file for a moment.
-pub fn patiently<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    repeated_while(is_held, attempt)
+pub fn retry_while_locked<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retry_while(is_locked, attempt)
 }
 
-fn repeated_while<T>(
-    may_pass: impl Fn(&io::Error) -> bool,
+fn retry_while<T>(
+    is_transient: impl Fn(&io::Error) -> bool,
     mut attempt: impl FnMut() -> io::Result<T>,
 ) -> io::Result<T> {
     let start = Instant::now();
     loop {
         match attempt() {
-            Err(error) if may_pass(&error) && start.elapsed() < MAX_WAIT => {
+            Err(error) if is_transient(&error) && start.elapsed() < MAX_WAIT => {
                 std::thread::sleep(RETRY_INTERVAL)
             }
             outcome => return outcome,
@@ -31,7 +31,7 @@ fn repeated_while<T>(
 }
 
 /// A rename over a held file is refused as if for lack of rights, so that counts too.
-fn is_held(error: &io::Error) -> bool {
+fn is_locked(error: &io::Error) -> bool {
     const ERROR_ACCESS_DENIED: i32 = 5;
     const ERROR_SHARING_VIOLATION: i32 = 32;
     const ERROR_LOCK_VIOLATION: i32 = 33;
@@ -42,19 +42,24 @@ fn is_held(error: &io::Error) -> bool {
         )
 }
 
-/// Has a new file made hidden on Windows. Elsewhere a dot at the start of its name does that.
-pub fn hide(options: &mut OpenOptions) {
+/// Hides a file or a folder on Windows, if it can. Elsewhere a dot at the start of its name does that.
+#[cfg_attr(windows, expect(unsafe_code, reason = "the standard library cannot change attributes"))]
+pub fn set_hidden(path: &Path) {
     #[cfg(windows)]
     {
-        const FILE_ATTRIBUTE_HIDDEN: u32 = 2;
-        std::os::windows::fs::OpenOptionsExt::attributes(options, FILE_ATTRIBUTE_HIDDEN);
+        use std::os::windows::ffi::OsStrExt as _;
+
+        use windows_sys::Win32::Storage::FileSystem::{FILE_ATTRIBUTE_HIDDEN, SetFileAttributesW};
+        let name: Vec<u16> = path.as_os_str().encode_wide().chain([0]).collect();
+        // SAFETY: the name ends in zero, and outlives the call.
+        unsafe { SetFileAttributesW(name.as_ptr(), FILE_ATTRIBUTE_HIDDEN) };
     }
     #[cfg(not(windows))]
-    let _ = options;
+    let _ = path;
 }
 
 /// Waits until what was written is on the disk, as far as the file system can promise that.
-pub fn sync(file: &File) -> io::Result<()> {
+pub fn sync_to_disk(file: &File) -> io::Result<()> {
     let outcome = file.sync_all();
     // A Mac's `sync_all` is F_FULLFSYNC, which only some file systems have. A shared folder still takes a plain fsync.
     #[cfg(target_os = "macos")]
@@ -80,13 +85,13 @@ pub fn foreign_host<'a>(path: &Path, known: impl IntoIterator<Item = &'a Path>) 
 }
 
 fn host_of(path: &Path) -> Option<String> {
-    // This brings each spelling of a share, and the reserved names of devices, into their usual forms.
+    // Rust hands the kernel's own form, as in `\??\UNC\host`, to Windows unchanged, but has no prefix for it.
+    if cfg!(windows) && path.as_os_str().as_encoded_bytes().starts_with(br"\??\") {
+        return Some(path.display().to_string());
+    }
+    // This brings each other spelling of a share, and the reserved names of devices, into their usual forms.
     let whole = std::path::absolute(path).ok()?;
-    let first = whole.components().next();
-    let Some(Component::Prefix(prefix)) = first else {
-        // The kernel's own form, `\??\UNC\host`, has no prefix that Rust knows.
-        return cfg!(windows).then(|| whole.display().to_string());
-    };
+    let Component::Prefix(prefix) = whole.components().next()? else { return None };
     match prefix.kind() {
         Prefix::Disk(_) | Prefix::VerbatimDisk(_) => None,
         Prefix::UNC(host, share) | Prefix::VerbatimUNC(host, share) => {
@@ -104,7 +109,7 @@ mod tests {
     fn only_an_error_that_may_pass_is_tried_again() {
         let mut errors = vec![ErrorKind::NotFound, ErrorKind::ResourceBusy, ErrorKind::ResourceBusy];
         let is_busy = |error: &io::Error| error.kind() == ErrorKind::ResourceBusy;
-        let outcome: io::Result<()> = repeated_while(is_busy, || Err(errors.pop().unwrap().into()));
+        let outcome: io::Result<()> = retry_while(is_busy, || Err(errors.pop().unwrap().into()));
         assert_eq!(outcome.unwrap_err().kind(), ErrorKind::NotFound);
     }
 }

@@ -1,7 +1,7 @@
 //! How this program was started, and how it starts others.
 //!
 //! On Windows it is built as a program with no console, so that none opens beside the window.
-#![cfg_attr(windows, expect(unsafe_code, reason = "Windows' console has a C interface"))]
+#![cfg_attr(windows, expect(unsafe_code, reason = "Windows has a C interface"))]
 
 use std::ffi::OsStr;
 use std::process::Command;
@@ -11,12 +11,16 @@ const MAC_PROGRAM_FOLDERS: &str = "/opt/homebrew/bin:/usr/local/bin:/opt/local/b
 
 /// On Windows, joins the console that the program was started from, if there is one. Output that was sent to a file or a
 /// pipe still goes there.
-pub fn attach_console() {
+///
+/// It also takes the current folder out of the search for libraries. After a double click that is the document's folder, where
+/// a stranger may have put a `heif.dll`.
+pub fn prepare_process() {
     #[cfg(windows)]
-    // SAFETY: it takes no pointers, and fails harmlessly if the parent has no console.
+    // SAFETY: attaching fails harmlessly if the parent has no console, and the folder's name is an empty string.
     unsafe {
         use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
         AttachConsole(ATTACH_PARENT_PROCESS);
+        windows_sys::Win32::System::LibraryLoader::SetDllDirectoryW([0].as_ptr());
     }
 }
 

@@ -3,5 +3,5 @@
 mod files;
 mod launch;
 
-pub use files::{foreign_host, hide, patiently, sync};
-pub use launch::{attach_console, command, is_started_by_desktop};
+pub use files::{foreign_host, retry_while_locked, set_hidden, sync_to_disk};
+pub use launch::{command, is_started_by_desktop, prepare_process};

@@ -259,7 +259,7 @@ fn load_files_of(look: &mut Look, session: &mut ScriptSession) -> Result<()> {
     }
     // The window reads a kernel before it asks whether that may run, which would reach another machine.
     for kernel in look.all_mut::<Kernel>() {
-        session.absolute(&kernel.file)?;
+        session.ask_to_reach(&kernel.file)?;
     }
     media::load_cubes(look)
 }

@@ -49,7 +49,7 @@ impl ScriptSession {
 
     /// The whole path of a file or a folder that the script may use in this way.
     pub fn path(&mut self, name: &str, wanted: FileUse) -> Result<PathBuf> {
-        let path = self.absolute(name)?;
+        let path = self.ask_to_reach(name)?;
         if !self.may_use(&path, wanted) {
             self.require(self.deed_of(&path, wanted))?;
             if wanted == FileUse::List {
@@ -64,8 +64,8 @@ impl ScriptSession {
 
     /// The whole paths of a file and of the place that the script may move it to.
     pub fn paths_of_move(&mut self, from: &str, to: &str) -> Result<(PathBuf, PathBuf)> {
-        let from = self.absolute(from)?;
-        let to = self.absolute(to)?;
+        let from = self.ask_to_reach(from)?;
+        let to = self.ask_to_reach(to)?;
         // A move replaces a link at its destination, where a write would follow it.
         let use_of_destination = if to.is_symlink() { FileUse::Remove } else { FileUse::Write };
         if !self.access.allows(&from, FileUse::Remove) || !self.access.allows(&to, use_of_destination) {
@@ -91,7 +91,7 @@ impl ScriptSession {
 
     /// Whether `require` finds a file under this name. A script learns of none that it may not use.
     pub fn has_module_file(&mut self, name: &str) -> Result<bool> {
-        let path = self.absolute(name)?;
+        let path = self.ask_to_reach(name)?;
         if !path.is_file() {
             return Ok(false);
         }
@@ -138,11 +138,16 @@ impl ScriptSession {
 
     /// The whole path of a name that the script has given. Nothing may look at the path before this has passed, since a look
     /// at another machine is itself a deed.
-    pub fn absolute(&mut self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        let path = self.access.current.join(name);
+    pub fn ask_to_reach(&mut self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let name = name.as_ref();
         // The C library would stop reading the name there.
-        ensure!(!path.as_os_str().as_encoded_bytes().contains(&0), "a file's name cannot hold a zero byte");
-        if let Some(host) = self.access.foreign_host(&path) {
+        ensure!(!name.as_os_str().as_encoded_bytes().contains(&0), "a file's name cannot hold a zero byte");
+        let mut path = self.access.current.join(name);
+        if cfg!(windows) {
+            // Windows takes `..` out before it looks at any file. The parts that it drops must not be looked at either.
+            path = std::path::absolute(path)?;
+        }
+        if let Some(host) = self.access.foreign_host(name).or_else(|| self.access.foreign_host(&path)) {
             self.require(Deed::limited(format!("connect to {host}")))?;
         }
         Ok(path)

@@ -47,9 +47,19 @@ pub fn arrows(widget: &Response) -> Vec2 {
     })
 }
 
+/// The key that a Mac calls delete is Backspace everywhere else.
+pub const DELETE_KEYS: &[Key] =
+    if cfg!(target_os = "macos") { &[Key::Delete, Key::Backspace] } else { &[Key::Delete] };
+
 /// Whether the user asks to remove a widget, by a right click or by Delete. The key press is consumed.
 pub fn is_removed(widget: &Response) -> bool {
-    widget.secondary_clicked()
-        || (widget.has_focus()
-            && widget.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete)))
+    widget.secondary_clicked() || takes_delete(widget)
+}
+
+/// Whether Delete is pressed while the widget has the focus. The key press is consumed.
+pub fn takes_delete(widget: &Response) -> bool {
+    widget.has_focus()
+        && DELETE_KEYS
+            .iter()
+            .any(|&key| widget.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key)))
 }

@@ -102,7 +102,7 @@ impl KernelTrust {
         marker.as_file().lock()?;
         marker.write_all(file.as_bytes())?;
         // A bad kernel can stop the whole machine.
-        platform::sync(marker.as_file())?;
+        platform::sync_to_disk(marker.as_file())?;
         Ok(marker)
     }
 

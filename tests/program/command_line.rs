@@ -101,6 +101,8 @@ fn bad_input_exits_1_and_names_the_cause() {
         ("run glider.rle -g 1 --engine opencl", "OpenCL engine is not available"),
         ("run --soup 20x20 --rule B3/S23:T10 -g 1", "does not fit"),
         ("run --soup 2000000000 --rule B3/S23:T2000000000 -g 1", "memory"),
+        // Only there can the display be hidden.
+        #[cfg(target_os = "linux")]
         ("glider.rle", "`lifelens run` and `lifelens render`"),
     ] {
         let message = complaint(&mut without_opencl(&home, arguments), 1);

@@ -60,10 +60,13 @@ fn a_script_must_ask_before_it_so_much_as_looks_at_another_machine() {
         r"g.opendialog('', '', [[\\host.invalid\share]], 'a.rle')",
         r"lifelens.set('lut.file', '//host.invalid/share/a.cube')",
         r"lifelens.set('kernel.file', '//host.invalid/share/a.cl')",
+        r"lifelens.set('kernel.file', [[\??\UNC\host.invalid\share\a.cl]])",
     ] {
         let (status, _, messages) = Home::new().script(text, "");
         assert!(
-            status == 1 && messages.contains(r"may not connect to \\host.invalid\share"),
+            status == 1
+                && messages.contains("may not connect to")
+                && messages.contains(r"\host.invalid\share"),
             "{text}: {messages}"
         );
     }

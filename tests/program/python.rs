@@ -26,7 +26,8 @@ fn python_needs_trust_and_a_python() {
     let (status, _, messages) = home.script("g.open('../a.py')", "");
     assert!(status == 1 && messages.contains("--trust"), "{messages}");
     assert!(!home.path("proof").exists());
-    let output = home.command("script a.py --trust").env("PATH", "").output().unwrap();
+    let output =
+        home.command("script a.py --trust").env("LIFELENS_PYTHON", "no-such-python").output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("needs Python 3"));
 }
 

@@ -10,7 +10,7 @@ use crate::app::app_message::AppMessage;
 use crate::ui::{Action, ActionStates, MENUS, MenuEntry, Target};
 
 /// These belong in the menu that has the app's name, and in no other.
-const OF_THE_APP: [Action; 3] = [Action::About, Action::Shortcuts, Action::Quit];
+const APP_MENU_ACTIONS: [Action; 3] = [Action::About, Action::Shortcuts, Action::Quit];
 
 /// Owns the menu bar, and keeps its ticks and its greyed lines true.
 ///
@@ -19,11 +19,11 @@ const OF_THE_APP: [Action; 3] = [Action::About, Action::Shortcuts, Action::Quit]
 pub struct MenuBar {
     /// The bar shows for as long as this lives.
     menu: Menu,
-    lines: Vec<Line>,
+    items: Vec<ActionItem>,
 }
 
 /// One action in a menu.
-struct Line {
+struct ActionItem {
     action: Action,
     item: CheckMenuItem,
 }
@@ -31,7 +31,7 @@ struct Line {
 impl MenuBar {
     /// Shows the bar. Each choice in it is sent to the event loop.
     pub fn new(proxy: EventLoopProxy<AppMessage>) -> Result<Self> {
-        let mut bar = Self { menu: Menu::new(), lines: Vec::new() };
+        let mut bar = Self { menu: Menu::new(), items: Vec::new() };
         bar.menu.append(&app_menu()?)?;
         for (title, entries) in MENUS {
             let submenu = bar.submenu(title, entries)?;
@@ -56,8 +56,8 @@ impl MenuBar {
     }
 
     /// A click ticks a line by itself, so this must follow every choice.
-    pub fn follow(&self, states: &ActionStates) {
-        for Line { action, item } in &self.lines {
+    pub fn update_states(&self, states: &ActionStates) {
+        for ActionItem { action, item } in &self.items {
             if item.is_checked() != states.is_on(*action) {
                 item.set_checked(states.is_on(*action));
             }
@@ -71,11 +71,11 @@ impl MenuBar {
         let submenu = Submenu::new(title, true);
         for entry in entries {
             match entry {
-                MenuEntry::Row(row) if OF_THE_APP.contains(&row.action) => {}
+                MenuEntry::Row(row) if APP_MENU_ACTIONS.contains(&row.action) => {}
                 MenuEntry::Row(row) => {
                     let item = CheckMenuItem::with_id(row.id, row.name, true, false, None);
                     submenu.append(&item)?;
-                    self.lines.push(Line { action: row.action, item });
+                    self.items.push(ActionItem { action: row.action, item });
                 }
                 MenuEntry::Separator => submenu.append(&PredefinedMenuItem::separator())?,
                 MenuEntry::Submenu(title, entries) => submenu.append(&self.submenu(title, entries)?)?,
@@ -90,7 +90,7 @@ impl MenuBar {
 /// Its Quit is our own action, since the system's would leave without asking about unsaved work.
 fn app_menu() -> Result<Submenu> {
     let [about, shortcuts, quit] =
-        OF_THE_APP.map(|action| MenuItem::with_id(action.id(), action.name(), true, None));
+        APP_MENU_ACTIONS.map(|action| MenuItem::with_id(action.id(), action.name(), true, None));
     Ok(Submenu::with_items(
         "lifelens",
         true,

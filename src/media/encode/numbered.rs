@@ -20,6 +20,7 @@ pub fn write(settings: &EncodeSettings<'_>, frames: Frames<'_>, path: &Path) -> 
     let folder = std::path::absolute(path)?.with_file_name("");
     fs::create_dir_all(&folder)?;
     let staging = scratch::listed(|| tempfile::Builder::new().prefix(".lifelens-").tempdir_in(&folder))?;
+    crate::platform::set_hidden(staging.path());
     let write_frame = |(number, frame): (u32, TimedFrame)| {
         let name = numbering.name(number);
         if folder.join(&name).exists() {

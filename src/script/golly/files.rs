@@ -179,7 +179,7 @@ fn with_separator(folder: &Path) -> String {
 /// if nothing was chosen.
 fn choose(session: &mut ScriptSession, texts: [Option<Text>; 3], choice: FileChoice) -> Result<String> {
     let [title, folder, name] = texts.map(|text| text.unwrap_or_default().0);
-    let suggestion = session.absolute(Path::new(&folder).join(&name))?;
+    let suggestion = session.ask_to_reach(Path::new(&folder).join(&name))?;
     let is_folder = choice == FileChoice::Folder;
     let request = FileRequest { title, suggestion: suggestion.clone(), choice };
     let path = match session.ask(Prompt::File(request))? {

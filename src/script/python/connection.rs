@@ -97,13 +97,23 @@ impl Connection {
             is_open = self.read_on();
         }
         if is_open && !self.line.ends_with(b"\n") {
-            is_open = self.blocking(Self::read_on)?;
+            is_open = self.wait_and_read()?;
         }
         Ok(match (self.line.ends_with(b"\n"), is_open) {
             (true, _) => Received::Line(&self.line),
             (false, true) => Received::NothingYet,
             (false, false) => Received::Closed,
         })
+    }
+
+    /// As `read_on`, but first sleeps until something comes or a short while has passed.
+    fn wait_and_read(&mut self) -> io::Result<bool> {
+        if cfg!(windows) {
+            // There, a socket is not to be trusted once a read has timed out.
+            std::thread::sleep(Duration::from_millis(1));
+            return Ok(self.read_on());
+        }
+        self.blocking(Self::read_on)
     }
 
     /// Adds what has come to the line. Returns whether the socket is still open.

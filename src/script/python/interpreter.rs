@@ -70,6 +70,8 @@ impl Interpreter {
             let mut command = platform::command(program);
             // -B keeps Python from leaving compiled modules beside the user's scripts.
             command.arg("-B").arg(modules.join("lifelens_runner.py")).current_dir(folder);
+            // Python's output goes where ours does, and on Windows it would otherwise be in an older encoding.
+            command.env("PYTHONIOENCODING", "utf-8:replace");
             match Connection::spawn(command) {
                 Ok((child, connection)) => return Ok(Self { child, connection }),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}

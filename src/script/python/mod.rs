@@ -47,6 +47,11 @@ pub fn run(lua: &Lua, session: &SharedSession, code: &[u8], filename: &Path) -> 
     std::fs::create_dir_all(&folder)?;
     let mut python = Interpreter::start(&modules, &folder)?;
     let code = crate::formats::decode(code);
-    python.connection.send(&Start { code: &code, filename: &filename.to_string_lossy(), has_console })?;
+    python.connection.send(&Start {
+        code: &code,
+        filename: &filename.to_string_lossy(),
+        has_console,
+        process_id: std::process::id(),
+    })?;
     Server::new(lua, session)?.serve(python)
 }

@@ -11,6 +11,8 @@ pub struct Start<'a> {
     pub filename: &'a str,
     /// Whether `print` is to come to us. Otherwise Python writes to the terminal itself.
     pub has_console: bool,
+    /// Our process, whose end Python watches for.
+    pub process_id: u32,
 }
 
 /// It is written as an array, which Python encodes faster than an object.

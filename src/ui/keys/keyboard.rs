@@ -88,7 +88,8 @@ fn works_in_fields(target: &Target, event: &Event) -> bool {
 fn operates_widget(key: Key, is_on_canvas: bool) -> bool {
     match key {
         Key::Space | Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => true,
-        Key::Enter | Key::Escape | Key::Delete => !is_on_canvas,
+        Key::Enter | Key::Escape => !is_on_canvas,
+        _ if crate::ui::focus::DELETE_KEYS.contains(&key) => !is_on_canvas,
         _ => false,
     }
 }

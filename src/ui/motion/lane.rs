@@ -1,8 +1,6 @@
 //! A lane under the ruler, with keyframes to go to, add, drag and remove.
 
-use egui::{
-    Align2, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, pos2, vec2,
-};
+use egui::{Align2, FontId, Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, pos2, vec2};
 
 use super::diamond;
 use super::ruler::TimeScale;
@@ -105,8 +103,7 @@ impl Lane<'_> {
 
 /// Draws the context menu of a keyframe. Returns whether the user removes it, there or with Delete.
 fn show_menu(handle: &Response, options: impl FnOnce(&mut Ui)) -> bool {
-    let mut is_removed =
-        handle.has_focus() && handle.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Delete));
+    let mut is_removed = crate::ui::focus::takes_delete(handle);
     Popup::context_menu(handle).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         options(ui);
         ui.separator();

@@ -103,7 +103,7 @@ pub fn take(ui: &Ui, area: Rect, canvas: &Canvas, script_takes_events: bool) -> 
 pub fn action_of(event: &str, keymap: &Keymap) -> Option<Action> {
     let ["key", name, words] = event.split(' ').collect::<Vec<_>>()[..] else { return None };
     let is_command = words.contains("cmd") || words.contains("ctrl");
-    let command = if is_command { Modifiers::COMMAND | Modifiers::CTRL } else { Modifiers::NONE };
+    let command = if is_command { Modifiers::COMMAND } else { Modifiers::NONE };
     let modifiers = Modifiers { alt: words.contains("alt"), shift: words.contains("shift"), ..command };
     let key = Key::ALL.iter().find(|&&key| key_name(key) == name);
     let mut candidates = key.map(|&key| Binding::of_press(modifiers, key, None)).unwrap_or_default();

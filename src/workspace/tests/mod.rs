@@ -342,6 +342,9 @@ fn copy_folder(from: &Path, to: &Path) {
     for entry in fs::read_dir(from).into_iter().flatten().map(Result::unwrap) {
         if entry.path().is_dir() {
             copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else if entry.file_name() == "lock" {
+            // It is empty, and Windows lets nobody read it while it is locked.
+            fs::write(to.join("lock"), "").unwrap();
         } else {
             fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
         }

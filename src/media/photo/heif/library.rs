@@ -15,7 +15,12 @@ use crate::picture::Size;
 const FILE_NAMES: &[&str] = if cfg!(windows) {
     &["heif.dll", "libheif.dll"]
 } else if cfg!(target_os = "macos") {
-    &["libheif.1.dylib", "/opt/homebrew/lib/libheif.1.dylib", "/opt/local/lib/libheif.1.dylib"]
+    &[
+        "libheif.1.dylib",
+        "/opt/homebrew/lib/libheif.1.dylib",
+        "/usr/local/lib/libheif.1.dylib",
+        "/opt/local/lib/libheif.1.dylib",
+    ]
 } else {
     &["libheif.so.1"]
 };
