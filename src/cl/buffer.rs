@@ -24,6 +24,20 @@ impl<T: Pod> Buffer<T> {
         Self::with_flags(compute, length, MemFlags::READ_WRITE)
     }
 
+    /// A buffer that starts with this content. Unlike `write`, it does not wait for the queue.
+    pub fn holding(compute: &Compute, data: &[T]) -> Result<Self> {
+        if data.is_empty() {
+            return Self::new(compute, 0);
+        }
+        super::fault::check("allocate")?;
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        let flags = MemFlags::READ_WRITE | MemFlags::COPY_HOST_PTR;
+        // SAFETY: the driver copies the bytes before it returns, and keeps no pointer to them.
+        let made = unsafe { core::create_buffer(&compute.context, flags, bytes.len(), Some(bytes)) };
+        let raw = made.map_err(Error::of_allocation)?;
+        Ok(Self { raw, compute: compute.clone(), length: data.len(), element: PhantomData })
+    }
+
     fn with_flags(compute: &Compute, length: usize, flags: MemFlags) -> Result<Self> {
         super::fault::check("allocate")?;
         let bytes = length.max(1).checked_mul(size_of::<T>()).ok_or(Error::OutOfMemory)?;

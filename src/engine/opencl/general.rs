@@ -138,8 +138,7 @@ impl GeneralStepper {
                 }
                 CompiledStep::Lookup(lookup) => {
                     let diagram = &lookup.diagram;
-                    let mut entries = Buffer::new(&compute, 1)?;
-                    entries.write(diagram.entries())?;
+                    let entries = Buffer::holding(&compute, diagram.entries())?;
                     GeneralKernels::Lookup(
                         kernel(&specialise::lookup(&compiled, diagram), "step_lookup")?,
                         entries,
@@ -213,9 +212,7 @@ impl GeneralStepper {
 impl RunKernels {
     fn build(compute: &Compute, compiled: &CompiledRule, counting: &CountingRule) -> cl::Result<Self> {
         let list = specialise::runs(counting);
-        let mut runs = Buffer::new(compute, 1)?;
-        // One more, so that the buffer is never empty.
-        runs.write(&[&list[..], &[[0; 4]]].concat())?;
+        let runs = Buffer::holding(compute, &list)?;
         let source = specialise::larger(compiled, counting, &list);
         let kernel = |name| Kernel::new(compute, &compute.program(&source)?, name);
         // On triangles a work-item keeps a second set of totals, for the cells that point the other way.
