@@ -8,7 +8,8 @@ impl Home {
         self.write("a.py", &format!("import golly as g\n{text}\n"));
         let output = self.run(&format!("script a.py {arguments}"));
         let [out, messages] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        (output.status.code().unwrap(), out, messages)
+        // On Windows, Python's `print` ends its lines as that system does.
+        (output.status.code().unwrap(), out.replace("\r\n", "\n"), messages)
     }
 
     fn python_prints(&self, text: &str, arguments: &str) -> String {
