@@ -332,14 +332,15 @@ mod tests {
     }
 
     #[test]
-    fn the_released_names_of_themes_and_palettes_still_give_those_of_their_looks() {
-        for name in ["aurora", "ember", "neon", "ink", "blueprint", "teaching"] {
+    fn the_released_names_of_themes_and_palettes_still_give_their_colours() {
+        for name in ["aurora", "ink", "blueprint", "teaching"] {
             assert_eq!(look_of("--theme", name).theme, look_of("--look", name).theme, "{name}");
         }
         for name in ["risograph", "cyanotype"] {
             assert_eq!(look_of("--palette", name).final_palette(), look_of("--look", name).final_palette());
         }
         assert_eq!(look_of("--palette", "neon"), look_of("--palette", "synthwave"));
+        assert_eq!(look_of("--theme", "ember"), look_of("--theme", "fire"));
         assert_eq!(look_of("--theme", "neon"), look_of("--theme", "electric"));
     }
 }

@@ -77,7 +77,11 @@ impl PathChoice {
                 (Path::Shared, Err(reason)) => Err(anyhow::anyhow!("{reason}")),
                 _ => Compute::new(device).map_err(Into::into),
             };
-            match opened.and_then(|compute| Ok(device_check::check(&compute).map(|()| compute)?)) {
+            let checked = opened.and_then(|compute| {
+                device_check::check(&compute)?;
+                Ok(compute)
+            });
+            match checked {
                 Ok(compute) => {
                     let mut refusals = Vec::new();
                     if path == Path::Copy {

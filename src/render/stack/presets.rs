@@ -42,7 +42,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("aurora", Look::default()),
         (
             "ember",
-            born_in(0xffb43c, cells("fire", Liquid, 0.0))
+            cells("amber", Liquid, 0.0)
                 .with(Glow { strength: 1.6, radius: 3.0 })
                 .with(vignette(0.5))
                 .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") })
@@ -50,7 +50,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ),
         (
             "neon",
-            born_in(0x58f0ff, cells("electric", Dot, 0.1))
+            cells("argon", Dot, 0.1)
                 .with(Glow { strength: 2.2, radius: 2.0 })
                 .with(Tone { strength: 1.0, chroma: 1.2, ..tone("Straight") })
                 .with(for_photos("electric")),
@@ -220,12 +220,6 @@ fn for_photos(theme: &str) -> GradientMap {
 /// A filter that gives photos these colours, from dark to light. It is for a theme that has no dark colour of its own.
 fn photo_ramp(colours: &[u32]) -> GradientMap {
     GradientMap { colours: Gradient::even(colours), on_cells: false }
-}
-
-/// Gives newborn cells another colour. Under a glow, a theme's pale one would turn a fresh drawing white.
-fn born_in(colour: u32, mut look: Look) -> Look {
-    look.theme.ages.stops[0].1 = Colour::hex(colour);
-    look
 }
 
 /// As `cells`, for a look whose theme also colours photos.

@@ -52,7 +52,7 @@ const MIN_RAMP_STEP: f32 = 0.12;
 const CLASSROOM: &str = "classroom";
 
 /// In each of these, the faintest live cell stands out from the background far more than any trail.
-const BUILT_IN: [BuiltInTheme; 23] = [
+const BUILT_IN: [BuiltInTheme; 25] = [
     POLAR,
     BuiltInTheme {
         name: "plain",
@@ -80,6 +80,21 @@ const BUILT_IN: [BuiltInTheme; 23] = [
         name: "electric",
         background: 0x0a0420,
         ages: &[0xffffff, 0x5ff4ff, 0x3cc8ff],
+        trails: &[0x9a1468, 0x4d1590, 0x1e1068],
+        trail_length: 30.0,
+    },
+    // Amber and argon are fire and electric with coloured newborn cells, so that a fresh drawing is not white under a glow.
+    BuiltInTheme {
+        name: "amber",
+        background: 0x0c0506,
+        ages: &[0xffb43c, 0xffc94f, 0xff9436, 0xff7438],
+        trails: &[0x741e0e, 0x521022, 0x2a0b34],
+        trail_length: 48.0,
+    },
+    BuiltInTheme {
+        name: "argon",
+        background: 0x0a0420,
+        ages: &[0x58f0ff, 0x5ff4ff, 0x3cc8ff],
         trails: &[0x9a1468, 0x4d1590, 0x1e1068],
         trail_length: 30.0,
     },

@@ -20,7 +20,7 @@ const FIXTURE: &str = "tests/fixtures/project-1.lifelens";
 fn look_of_the_piece() -> Look {
     let mut look = look_of("ember", &["motion.camera_height={keys=[[0,10],[4,160]]}", "cells.shape=blob"]);
     look.stages.retain(|stage| stage.filter.name() != "gradient_map");
-    look
+    Look { theme: crate::render::Theme::named("fire").unwrap(), ..look }
 }
 
 /// Something of every kind that a project of cells can hold.
