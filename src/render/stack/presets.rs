@@ -42,7 +42,7 @@ fn looks() -> Vec<(&'static str, Look)> {
         ("aurora", Look::default()),
         (
             "ember",
-            cells("amber", Liquid, 0.0)
+            cells("flame", Liquid, 0.0)
                 .with(Glow { strength: 1.6, radius: 3.0 })
                 .with(vignette(0.5))
                 .with(Tone { strength: 0.4, chroma: 1.15, ..tone("Contrast") })

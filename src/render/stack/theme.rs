@@ -83,9 +83,9 @@ const BUILT_IN: [BuiltInTheme; 25] = [
         trails: &[0x9a1468, 0x4d1590, 0x1e1068],
         trail_length: 30.0,
     },
-    // Amber and argon are fire and electric with coloured newborn cells, so that a fresh drawing is not white under a glow.
+    // Flame and argon are fire and electric with coloured newborn cells, so that a fresh drawing is not white under a glow.
     BuiltInTheme {
-        name: "amber",
+        name: "flame",
         background: 0x0c0506,
         ages: &[0xffb43c, 0xffc94f, 0xff9436, 0xff7438],
         trails: &[0x741e0e, 0x521022, 0x2a0b34],
